@@ -98,7 +98,7 @@ def list_folder_or_glob(given: str) -> tuple[Root, list[File]]:
     path = storage.absolute(given).rstrip("/")
     parts = path.split("/")
     # Only what was typed can be a wildcard, and a real folder such as "[2026]" is not one.
-    typed = max(1, len(parts) - len(given.rstrip("/").split("/")))
+    typed = max(1, len(parts) - len(given.replace(os.sep, "/").rstrip("/").split("/")))
     for index in range(typed, len(parts)):
         folder = "/".join(parts[:index])
         if glob.has_magic(parts[index]) and not storage.list_files(f"{folder}/{parts[index]}/"):

@@ -44,14 +44,15 @@ def _list_below(folder: str, recursive: bool, ancestors: frozenset[tuple[int, in
             return []
         raise
     identity = (status.st_dev, status.st_ino)
-    if identity in ancestors:  # a link back to a folder above
+    if status.st_ino and identity in ancestors:  # a link back up; some shares number no folder
         return []
     files: list[File] = []
     for entry in entries:
+        path = f"{folder.rstrip('/')}/{entry.name}"  # on Windows, `entry.path` has a backslash
         if not entry.is_dir():
-            files += filter(None, [stat(entry.path)])
+            files += filter(None, [stat(path)])
         elif recursive:
-            files += _list_below(entry.path, recursive, ancestors | {identity})
+            files += _list_below(path, recursive, ancestors | {identity})
     return files
 
 

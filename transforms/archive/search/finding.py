@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import os
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -9,8 +10,8 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
+from urllib.parse import quote
 
 from prosum.transforms import storage
 from prosum.transforms.archive.layout import MARKER, Archive, read_document
@@ -101,7 +102,9 @@ class Index:
                 return in_memory(content)
             if storage.is_remote(path):
                 return in_memory(storage.read_if_present(path) or b"")
-            return sqlite3.connect(f"{Path(path).as_uri()}?immutable=1&mode=ro", uri=True)
+            # SQLite refuses a host in the URI, so a share's server stays in the path.
+            uri = "file:///" + quote(os.fsencode(path.removeprefix("/")), safe="/:")
+            return sqlite3.connect(f"{uri}?immutable=1&mode=ro", uri=True)
         except sqlite3.DatabaseError as error:
             raise _Damaged(segment.name) from error
 
