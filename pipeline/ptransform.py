@@ -9,10 +9,12 @@ from apache_beam.typehints.decorators import IOTypeHints
 
 from prosum.choices import Options, settings_from
 from prosum.discovery import discover
+from prosum.discovery.identity import told_apart
 from prosum.discovery.inputs import folder_of, named_file
+from prosum.discovery.naming import folded
 from prosum.transforms.core.distributed import RunStages
 from prosum.transforms.core.errors import ProsumError
-from prosum.transforms.core.records import Failure
+from prosum.transforms.core.records import Failure, Source
 from prosum.transforms.core.steps import Failed, as_failure
 from prosum.transforms.summary.records import Summary
 from prosum.transforms.summary.stage import summarizing
@@ -46,7 +48,9 @@ class Summarize(beam.PTransform):
             | "List each folder once" >> beam.GroupByKey()
             | "Discover" >> beam.FlatMapTuple(_discover).with_output_types(tuple[str, Any])
             | "Each meeting once" >> beam.GroupByKey()
-            | "Meetings" >> beam.MapTuple(_one)
+            | "Meetings" >> beam.MapTuple(_one).with_output_types(tuple[str, Any])
+            | "Gather namesakes" >> beam.GroupByKey()
+            | "An id for each" >> beam.FlatMapTuple(_with_own_ids)
             | "Measure" >> RunStages(measuring(self._settings) + transcribing(self._settings))
             | "Summarize" >> RunStages(summarizing(self._settings))
         )
@@ -76,9 +80,17 @@ def _discover(key: str, paths: Iterable[Any]) -> Iterator[tuple[str, Any]]:
         yield from ((ascii(failure), failure) for failure in found.failures)
 
 
-def _one(key: str, found: Iterable[Any]) -> Any:
+def _one(key: str, found: Iterable[Any]) -> tuple[str, Any]:
     """As in the command, a meeting's id is its path below the outermost input."""
-    return max(found, key=lambda each: (len(each.id), each.id))
+    item = max(found, key=lambda each: (len(each.id), each.id))
+    return ascii(folded(item.id.rpartition("/")[2])), item
+
+
+def _with_own_ids(name: str, namesakes: Iterable[Any]) -> Iterator[Any]:
+    items = list(namesakes)
+    yield from (item for item in items if not isinstance(item, Source))
+    if sources := [item for item in items if isinstance(item, Source)]:
+        yield from told_apart(sources)
 
 
 def _summaries(item: Any) -> Iterator[Summary]:

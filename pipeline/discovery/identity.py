@@ -3,8 +3,9 @@
 import hashlib
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from prosum.discovery.choosing import why_stray
 from prosum.discovery.naming import folded
@@ -57,6 +58,21 @@ def refuse_shared_ids(found: Iterable[Found]) -> Iterator[Found]:
         sources = [source for source, _ in meetings]
         for source, each in meetings:
             yield each if len(sources) == 1 else Found(each.origin, _clash(source, sources))
+
+
+def told_apart(sources: Iterable[Source]) -> Iterator[Source | Failure]:
+    """Meetings that share an id get the folders above them in it, until the ids differ."""
+    sources = list(sources)
+    for _ in range(max(source.origin.count("/") for source in sources)):
+        holders = Counter(folded(source.id) for source in sources)
+        sources = [_lengthened(each) if holders[folded(each.id)] > 1 else each for each in sources]
+    found = refuse_shared_ids(Found(source.origin, source) for source in sources)
+    return (each.result for each in found if each.result)
+
+
+def _lengthened(source: Source) -> Source:
+    above = source.origin.split("/")[: -1 - source.id.count("/")]
+    return replace(source, id=safe_id("/".join([*above[-1:], source.id])))
 
 
 def _clash(source: Source, holders: list[Source]) -> Failure:

@@ -177,6 +177,19 @@ def test_the_transform_summarizes_each_meeting_once_and_reports_the_rest(workspa
         assert_that(files, equal_to(["bad.mp3", "absent.wav"]), "Files")
 
 
+def test_the_transform_gives_namesakes_ids_of_their_own(workspace):
+    names = ["teamA/standup", "teamB/Standup", "old/teamA/standup", "teamA/retro"]
+    for name in names:
+        workspace.add_table(f"{name}.csv")
+    paths = [workspace.path(f"{name}.csv") for name in names]
+    outermost = paths[0].parents[1].name
+    with pipeline() as root:
+        ids = (root | beam.Create(paths) | prosum.Summarize()).summaries | beam.Map(
+            lambda summary: summary.source.id
+        )
+        assert_that(ids, equal_to([f"{outermost}/teamA/standup", *names[1:3], "retro"]))
+
+
 def test_the_transform_takes_matched_files(workspace, caplog):
     workspace.add_table("a.csv")
     with pipeline() as root:
