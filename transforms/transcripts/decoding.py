@@ -14,6 +14,8 @@ from prosum.transforms.transcripts.strings import without_debris
 
 _UNICODE_BY_STANDARD = (".vtt", ".json")
 _LINE_END = re.compile(r"\r\r?\n|\r")
+_STRUCK_IN_MARKDOWN = re.compile(r"(?<!~)~~(?![\s~])[^~\n]+(?<!\s)~~(?!~)")
+LEFT_OUT = "hidden or struck-through text was left out"
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,18 @@ class Document:
         self.notes.append(f"{self.path.rpartition('/')[2]}: {remark}.")
 
 
+def shown_of(path: str, text: str, hides: bool) -> Document:
+    document = Document(path, text)
+    if hides:
+        document.note(LEFT_OUT)
+    return document
+
+
 def read_document(file: File) -> Document:
     limits.check_size(file)
     data, name = storage.read_bytes(file.path), file.name.lower()
     if name.endswith(".docx"):
-        return Document(file.path, office.text_of_docx(data, file.path))
+        return shown_of(file.path, *office.text_of_docx(data, file.path))
     if name.endswith(_UNICODE_BY_STANDARD):
         encoding: str | None = json.detect_encoding(data)
     else:
@@ -48,7 +57,9 @@ def read_document(file: File) -> Document:
     if not encoding:
         raise InputError(f"{file.path}: not text in an encoding that can be told; save it as UTF-8")
     text = data.decode(encoding, errors="replace")
-    document = Document(file.path, _LINE_END.sub("\n", without_debris(text)))
+    text = _LINE_END.sub("\n", without_debris(text))
+    shown = _STRUCK_IN_MARKDOWN.sub("", text) if name.endswith(".txt") else text
+    document = shown_of(file.path, shown, shown != text)
     if not encoding.lower().startswith("utf") and not data.isascii():
         _refuse_spoilt_utf8(data, document)
         document.note(f"read as {encoding}. If any letters look wrong, save it as UTF-8")

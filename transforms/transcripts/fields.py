@@ -47,7 +47,7 @@ SPEAKER = names(
 )
 TEXT = names(
     "text transcript transcription utterance sentence content punctuatedword word".split(),
-    "dialog dialogue speech caption subtitle displaytext rawtext".split(),
+    "dialog dialogue speech caption subtitle displaytext rawtext spokentext".split(),
 )
 
 

@@ -11,7 +11,7 @@ from prosum.transforms import storage
 from prosum.transforms.core.errors import InputError, NotATranscript
 from prosum.transforms.storage import File
 from prosum.transforms.transcripts import limits, office
-from prosum.transforms.transcripts.decoding import Document, read_document
+from prosum.transforms.transcripts.decoding import read_document, shown_of
 from prosum.transforms.transcripts.tables.delimited import read_delimited
 from prosum.transforms.transcripts.tables.header import Required, lacks_columns
 from prosum.transforms.transcripts.tables.parquet import read_parquet
@@ -39,7 +39,8 @@ def read_rows(file: File, required: Required) -> Rows:
     if file.name.lower().endswith(".xlsx"):
         limits.check_size(file)
         sheets = office.sheets_as_csv(storage.read_bytes(file.path), file.path)
-        documents = [Document(file.path, sheet) for sheet in sheets]
+        hides = any(sheet.hides for sheet in sheets)
+        documents = [shown_of(file.path, sheet.text, hides) for sheet in sheets]
     else:
         documents = [read_document(file)]
     found = []
