@@ -70,6 +70,28 @@ def test_each_channel_is_a_speaker_and_crosstalk_is_not_their_speech(
     assert (np.diff(meeting.starts) >= 0).all()
 
 
+@pytest.mark.parametrize("late", [0.06, 0.12, 0.4, 0.9, -0.2])
+@pytest.mark.parametrize("both_ways", [False, True])
+def test_a_late_echo_is_not_their_speech(tmp_path, late, both_ways):
+    ana, ben = (
+        np.r_[silence(1), speech(20), silence(17)],
+        np.r_[silence(24), speech(12, 30), silence(2)],
+    )
+    anas = ana + 0.2 * both_ways * np.roll(ben, round(0.25 * RATE)) + noise(38, 1e-4, seed=1)
+    bens = ben + (0.7 if late > 0 else 0.1) * np.roll(ana, round(late * RATE)) + noise(38, 1e-4)
+    path = save(tmp_path / "a.wav", anas, bens)
+    meeting = measured(source_with((path, 0, "Ana"), (path, 1, "Ben")))
+    assert min(talk_of(meeting, "Ana", 1, 21), talk_of(meeting, "Ben", 24, 36)) > 0.7
+    assert talk_of(meeting, "Ana", 23, 38) == talk_of(meeting, "Ben", 0, 23) == 0
+
+
+def test_an_echo_that_is_louder_than_its_source_is_known_by_coming_later(tmp_path):
+    ben = np.r_[speech(19), silence(1)]
+    path = save(tmp_path / "a.wav", np.roll(ben, 3000) + noise(20, 1e-4), ben / 2)
+    meeting = measured(source_with((path, 0, "Ana"), (path, 1, "Ben")))
+    assert {utterance.speaker for utterance in meeting.utterances} == {"Ben"}
+
+
 def test_someone_who_only_listens_says_nothing(tmp_path):
     path = save(tmp_path / "a.wav", speech(20) * 0.1 + noise(20, 1e-4), speech(20))
     meeting = measured(source_with((path, 0, "Ana"), (path, 1, "Ben")))
