@@ -25,7 +25,7 @@ __all__ = ["Discovery", "PassedOver", "discover"]
 def discover(
     inputs: Sequence[str], output: str | None = None, exclude: Sequence[str] = ()
 ) -> Discovery:
-    """The meetings in these inputs. No audio is decoded."""
+    """The meetings in these inputs. Only numbered recordings of one length are listened to."""
     survey = Survey(inputs, storage.absolute(output) if output else None)
     nearby = group_members(survey.members)
     groups = [group for group in nearby if survey.root_of(group)]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from prosum.discovery.dates import date_in
 from prosum.discovery.groups import Group, are_copies, in_parallel, is_transcript
 from prosum.discovery.naming import Member, Role, folded, without_copy_mark
+from prosum.discovery.overlap import talk_at_once
 from prosum.transforms.audio.headers import read_header
 from prosum.transforms.core.errors import ProsumError
 from prosum.transforms.core.records import Source
@@ -166,7 +167,7 @@ def _are_as_long(recording: Member, transcript: Member) -> bool:
 
 
 def _join_tracks(neighbours: list[Group]) -> None:
-    """Recordings numbered from 1, each with a name of its own, that all last as long."""
+    """Recordings numbered from 1, each with a name of its own, that last as long and take turns."""
     groups = [group for group in neighbours if group.recordings]
     named = [_TRACK.fullmatch(group.stem) for group in groups]
     tracks = {int(track["number"]): re.sub(r"_\d+$", "", track["name"]) for track in named if track}
@@ -182,6 +183,8 @@ def _join_tracks(neighbours: list[Group]) -> None:
         return
     lengths = [_seconds(file) for file in files]
     if not min(lengths) or max(lengths) - min(lengths) > 1 + max(lengths) / 500:
+        return
+    if talk_at_once([member.file for member in files], min(lengths)):
         return
     people = [
         member._replace(role=Role.PARTICIPANT, part=tracks[int(track["number"])])

@@ -6,6 +6,7 @@ import soundfile
 
 from prosum.discovery import discover
 from prosum.transforms import storage
+from tests.audio.sounds import save, silence, speech
 from tests.discovery.views import meetings, passed_over
 from tests.transcripts.writers import word_document
 
@@ -332,6 +333,17 @@ def test_numbered_recordings_of_one_length_are_a_track_per_speaker(folder, tmp_p
     found = discover([sounds(tmp_path, **lengths)])
     assert list(meetings(found)) == ["sync/sync", "talks/1-a", "talks/2-b"]
     assert [track.speaker for track in found.sources[0].tracks] == ["ana", "ben"]
+
+
+@pytest.mark.parametrize("echo", [0, 0.7])
+def test_numbered_recordings_that_talk_at_once_are_parts_and_not_tracks(folder, tmp_path, echo):
+    folder("day/info.txt", "sync/info.txt")
+    save(tmp_path / "in/day/01-morning.flac", speech(30))
+    save(tmp_path / "in/day/02-afternoon.flac", speech(30, 40))
+    ana, ben = np.r_[speech(20), silence(10)], np.r_[silence(18), speech(12, 40)]
+    save(tmp_path / "in/sync/1-ana.flac", ana)
+    save(tmp_path / "in/sync/2-ben.flac", ben + echo * np.roll(ana, 3000))
+    assert list(meetings(discover(["in"]))) == ["day/01-morning", "day/02-afternoon", "sync/sync"]
 
 
 def test_a_voice_memo_is_a_recording(folder):
