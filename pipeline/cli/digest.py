@@ -11,7 +11,8 @@ from prosum.transforms.archive.digest.composing import digest
 from prosum.transforms.archive.layout import INDEX, MARKER, Archive
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.settings import budget_among
-from prosum.transforms.outputs.digest import RENDERERS, for_terminal
+from prosum.transforms.outputs.digest import RENDERERS, UNSEALED, for_terminal
+from prosum.transforms.storage.seals import check_replaceable
 
 _KEPT_BY_RUNS = (INDEX, MARKER, "meetings", "search", "runs", "failures", "edits", "cache")
 
@@ -33,6 +34,7 @@ def _suffix(output: str, archive: Archive) -> str:
     path = storage.absolute(output)
     if any(storage.is_beneath(path, archive.path(name)) for name in _KEPT_BY_RUNS):
         raise UsageError(f"--output {output} is among the archive's own files; choose another")
+    check_replaceable(path, UNSEALED.fullmatch)
     return suffix
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from prosum.cli import options
 from prosum.cli.console import progress_bar
 from prosum.transforms import storage
-from prosum.transforms.archive.parquet import decode_table, encode_table
+from prosum.transforms.archive.parquet import is_table, sealed_table
 from prosum.transforms.core.errors import InputError, UsageError
 from prosum.transforms.core.records import Failure
 from prosum.transforms.core.reporting import log, report_failure, report_progress
@@ -18,6 +18,7 @@ from prosum.transforms.research.corpora.nxt import Release
 from prosum.transforms.research.corpora.splits import SPLITS, split_of
 from prosum.transforms.storage import File
 from prosum.transforms.storage.links import link_or_copy
+from prosum.transforms.storage.seals import check_replaceable
 from prosum.transforms.transcripts.tables.arrow import to_table
 
 
@@ -54,7 +55,8 @@ def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
         raise UsageError(f"{path} holds no meeting of the {split} split")
     chosen = _references(references, available) if references else {}
     recordings = _recordings(audio, meetings, corpus) if audio else {}
-    _check_outputs(folder, meetings)
+    for id in meetings:
+        check_replaceable(storage.join(folder, f"{id}.parquet"), is_table)
 
     counts: Counter[str] = Counter()
     with progress_bar(dict.fromkeys(meetings, 1.0)):
@@ -66,7 +68,7 @@ def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
                 counts["failed"] += 1
                 continue
             storage.write_bytes(
-                storage.join(folder, f"{id}.parquet"), encode_table(to_table(meeting))
+                storage.join(folder, f"{id}.parquet"), sealed_table(to_table(meeting))
             )
             for note in meeting.notes:
                 log.warning("%s: %s", plain(id), plain(note))
@@ -82,15 +84,6 @@ def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
         f"{counts['labelled']} with labels, {counts['paired']} with a recording."
     )
     return int(bool(counts["failed"]))
-
-
-def _check_outputs(folder: str, meetings: list[str]) -> None:
-    """An earlier import's tables may be replaced, and no other file."""
-    for path in (storage.join(folder, f"{id}.parquet") for id in meetings):
-        if storage.stat(path) and decode_table(storage.read_bytes(path)) is None:
-            raise UsageError(
-                f"{path} is not prosum's and would be overwritten; choose another --output"
-            )
 
 
 def _references(path: str, meetings: list[str]) -> dict[str, list[set[str]]]:

@@ -135,6 +135,16 @@ def test_a_users_own_file_is_not_overwritten(command, tables, out, name):
     assert (out / name).read_text() == "mine"
 
 
+@pytest.mark.parametrize("name", ["evaluation.md", "evaluation.svg"])
+def test_a_changed_evaluation_is_not_overwritten(command, tables, out, name):
+    options = ("evaluate", tables / "m0.parquet", "-o", out, "--rankers=begin")
+    assert command(*options)[0] == 0
+    (out / name).write_bytes(changed := (out / name).read_bytes() + b"Mine.")
+    assert (command(*options)[0], (out / name).read_bytes()) == (2, changed)
+    (out / name).write_bytes(changed.partition(b"<!-- prosum-")[0])  # as before the seals
+    assert command(*options)[0] == 0
+
+
 def test_relevance_alone_can_be_scored(command, tmp_path, out):
     (tmp_path / "graded.csv").write_text("start,end,relevance\n0,1,1\n1,9,3\n")
     assert command("evaluate", tmp_path, "-o", out, "--rankers=longest", "--ratios=0.5")[0] == 0

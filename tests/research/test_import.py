@@ -146,6 +146,13 @@ def test_only_an_earlier_imports_table_is_replaced(command, release, out):
     assert (out / "Bed004.parquet").read_text() == "mine"
 
 
+def test_a_table_that_was_changed_is_kept(command, release, out):
+    command("import", "icsi", release, "-o", out)
+    pq.write_table(pq.read_table(out / "Bed004.parquet")[:1], out / "Bed004.parquet")
+    assert command("import", "icsi", release, "-o", out)[0] == 2
+    assert len(pq.read_table(out / "Bed004.parquet")) == 1
+
+
 def test_a_users_own_recording_in_the_output_is_kept(command, release, out):
     out.mkdir()
     (out / "Bed004.wav").write_bytes(b"mine")

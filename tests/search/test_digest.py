@@ -105,6 +105,69 @@ def test_nothing_is_said_twice_but_a_change_is_news(folder, again, is_news):
     assert len(texts(digest(folder.add("b", [again])))) == 1 + is_news
 
 
+SIGN = "We sign the lease with Acme."
+
+
+def weeks(folder, *lines, **kinds):
+    for week, line in enumerate(lines):
+        folder.add(f"w{week}", [line], date=f"2026-03-{1 + 7 * week:02}", **kinds)
+    return folder
+
+
+@pytest.mark.parametrize("options", [(), ("--about", "lease")])
+@pytest.mark.parametrize(
+    ("between", "kinds"),
+    [
+        ("We do not sign the lease with Acme.", {"decisions": [0]}),
+        ("We do not sign the lease with Acme.", {"actions": [0]}),
+        ("We do not sign the lease with Acme.", {}),
+        ("Forget about that lease.", {"decisions": [0]}),
+    ],
+)
+def test_what_is_said_again_after_a_change_is_news(folder, between, kinds, options):
+    weeks(folder, *(f"Ana: {line}" for line in (SIGN, between, SIGN, SIGN)), **kinds)
+    assert texts(digest(folder, *options)) == [SIGN, between, SIGN]
+
+
+def test_with_no_room_for_all_the_last_word_stands(folder):
+    lines = [SIGN, "We do not sign the lease with Acme.", SIGN]
+    folder.add("a", [f"Ana: {line}" for line in lines], decisions=[0, 1, 2])
+    made = digest(folder, "--words", 19)
+    assert (texts(made), made["notes"]) == (
+        lines[1:],
+        ["1 more decisions or next steps did not fit."],
+    )
+
+
+@pytest.mark.parametrize("label", ["Speaker 1", "SPEAKER_00", "spk_0", "Channel 1", "A"])
+def test_a_label_is_not_one_person_across_meetings(folder, caplog, label):
+    weeks(folder, *[f"{label}: I will send my figures."] * 2, actions=[0])
+    assert len(digest(folder)["actions"]) == 2
+    assert cli.run(["digest", str(folder.root), "--speaker", label]) == 2
+    assert len(texts(digest(folder, "--speaker", label, "--meeting", "w1"))) == 1
+    assert len(folder.found("figures", "--speaker", label)) == 2
+    assert "another person in each" in caplog.text
+
+
+@pytest.mark.parametrize("suffix", [".md", ".html", ".json"])
+def test_only_an_unchanged_digest_is_overwritten(week, tmp_path, suffix):
+    path = tmp_path / f"notes{suffix}"
+
+    def replaces(content):
+        path.write_bytes(content)
+        status = cli.run(["digest", str(week.root), "--words", "9", "--output", str(path)])
+        assert (status, path.read_bytes() == content) in ((0, False), (2, True))
+        return not status
+
+    week.run("digest", "--output", path)
+    ours = path.read_bytes()
+    unsealed = re.sub(rb'(?:(?<=\n)\n)?<!-- prosum-.*\n|,\n "checksum": .*', b"", ours)
+    assert unsealed != ours and replaces(unsealed) and replaces(ours) and replaces(b"")
+    assert not replaces(b"# Digest\n\nMy own notes.\n")
+    assert not replaces(ours.replace(b"need check", b"needed no check"))
+    assert not replaces(unsealed + b"\nMy own notes.\n")
+
+
 def test_the_same_promise_by_two_people_is_two_next_steps(folder):
     lines = [f"{name}: I will send my figures." for name in ("Ana", "Bo", "Ana")]
     made = digest(folder.add("a", lines, actions=[0, 1, 2]))

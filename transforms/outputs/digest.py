@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
@@ -16,9 +17,19 @@ from prosum.transforms.outputs.markdown import escape
 from prosum.transforms.outputs.outline import RECOGNIZED
 from prosum.transforms.outputs.page import page
 from prosum.transforms.outputs.terminal import wrapped
+from prosum.transforms.storage.seals import BLANK, sealed, with_comment
 
 _HEADINGS = {"decision": "Decisions", "action": "Next steps", None: "Also said"}
 _LABELS = {"decision": "Decision", "action": "Next step"}
+# The three forms as they were written before they carried a seal.
+UNSEALED = re.compile(
+    r"# Digest(?:: .*)?\n\n(?:Nothing was found\.|.* · .* from [\d,]+ meetings?)\n"
+    r"(?:\n\*.*\*\n)*(?:\n## (?:Decisions|Next steps|Also said)\n"
+    r"|\n###? .* · .*\n\n(?:- `[\d:]+` .*\n)+)*"
+    r'|\{\n "format_version": \d+,\n "about": .*,\n "meetings": \[(?s:.*)\]\n\}\n'
+    r"|<!doctype html>\n(?:<.*\n){8}<title>Digest.*\n"
+    r'<link rel="icon" href="data:(?s:.*)</html>\n?'.encode()
+)
 
 
 class Heard(NamedTuple):
@@ -150,7 +161,7 @@ def _markdown(digest: Digest) -> bytes:
         for meeting, points in meetings:
             blocks.append(f"{'###' if heading else '##'} {escape(meeting.title)} · {meeting.when}")
             blocks.append("\n".join(map(line, points)))
-    return ("\n\n".join(blocks) + "\n").encode()
+    return sealed(with_comment(("\n\n".join(blocks) + "\n\n").encode()))
 
 
 def _json(digest: Digest) -> bytes:
@@ -181,14 +192,14 @@ def _json(digest: Digest) -> bytes:
             for point in points
             for utterance in point.utterances
         ],
+        "checksum": BLANK,
     }
-    return f"{json.dumps(document, indent=1, ensure_ascii=False)}\n".encode(
-        errors="backslashreplace"
-    )
+    text = json.dumps(document, indent=1, ensure_ascii=False)
+    return sealed(f"{text}\n".encode(errors="backslashreplace"))
 
 
 def _page(digest: Digest) -> bytes:
-    return page(
+    html = page(
         "digest.html",
         ("digest.css", "digest.js") if digest.sound else ("digest.css",),
         media=["data:"] if digest.sound else [],
@@ -196,6 +207,7 @@ def _page(digest: Digest) -> bytes:
         digest=digest,
         sound=Markup(base64.b64encode(digest.sound).decode()),
     )
+    return sealed(with_comment(html))
 
 
 RENDERERS: dict[str, Callable[[Digest], bytes]] = {".md": _markdown, ".html": _page, ".json": _json}

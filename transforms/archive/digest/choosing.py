@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from prosum.transforms.archive.digest.excerpts import Excerpt, cost, outcomes_of, sentences_of
-from prosum.transforms.archive.digest.repeats import Said, gist_of
+from prosum.transforms.archive.digest.repeats import Said
 from prosum.transforms.archive.digest.subject import Subject, Talk
 from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.stored import Stored
@@ -31,6 +31,7 @@ class Choice:
     spent: float = 0
     outcomes_left_out: int = 0
     _said: Said = field(default_factory=Said)
+    _repeats: list[Excerpt] = field(default_factory=list)
 
     def fill(self, excerpts: Sequence[Excerpt], share: float = 1) -> list[Excerpt]:
         """Take each in turn, unless it is a repeat. Returns those that there was no room for."""
@@ -38,16 +39,40 @@ class Choice:
         no_room: list[Excerpt] = []
         for excerpt in excerpts:
             is_full = no_room and not excerpt.kind and self.spent > _FULL * limit
-            if is_full or self.spent + (price := excerpt.cost(self.unit)) > limit:
+            if is_full or self.spent + excerpt.cost(self.unit) > limit:
                 no_room.append(excerpt)
-                continue
-            owner = excerpt.lines[0].speaker if excerpt.kind == "action" else None
-            gist = gist_of(excerpt.text, bool(excerpt.kind), owner)
-            if not self._said.holds(gist):
-                self._said.add(gist)
-                self.taken.append(excerpt)
-                self.spent += price
-        return no_room
+            elif self._said.holds(excerpt):
+                self._repeats.append(excerpt)
+            else:
+                self._take(excerpt)
+        # Lines come by merit, so what makes a repeat news may have been taken after it.
+        again = [*self._repeats, *(each for each in no_room if each.kind)]
+        for excerpt in sorted(again, key=lambda each: each.when, reverse=True):
+            if (twins := self._said.twins(excerpt)) and not self._said.holds(excerpt):
+                no_room += self._restore(excerpt, twins, limit)
+        taken = set(self.taken)
+        self._repeats = [each for each in self._repeats if each not in taken]
+        return [each for each in dict.fromkeys(no_room) if each not in taken]
+
+    def _restore(self, excerpt: Excerpt, twins: list[Excerpt], limit: float) -> list[Excerpt]:
+        """With room for only one of the two, the last word stands. Returns the one left out."""
+        lacking = self.spent + excerpt.cost(self.unit) - limit
+        if lacking <= 0:
+            self._take(excerpt)
+            return []
+        first = min(twins, key=lambda twin: twin.when)
+        if first.when > excerpt.when or first.cost(self.unit) < lacking:
+            return [excerpt]
+        self._said.remove(first)
+        self.taken.remove(first)
+        self.spent -= first.cost(self.unit)
+        self._take(excerpt)
+        return [first]
+
+    def _take(self, excerpt: Excerpt) -> None:
+        self._said.add(excerpt)
+        self.taken.append(excerpt)
+        self.spent += excerpt.cost(self.unit)
 
 
 def _choice(meetings: Sequence[Stored], budget: Budget, filters: Filters) -> Choice:

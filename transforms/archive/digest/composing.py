@@ -18,6 +18,7 @@ from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.finding import Index, consult
 from prosum.transforms.archive.search.segment import Entry
 from prosum.transforms.archive.search.stored import Stored, read_all
+from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.settings import Budget
 from prosum.transforms.core.wording import counted
 from prosum.transforms.core.words import tokens
@@ -105,6 +106,11 @@ def _notes(choice: Choice, entries: Sequence[Entry], quoted: int, about: str | N
     return notes
 
 
+def _refuse_strangers(entries: list[Entry], filters: Filters) -> None:
+    if strangers := filters.strangers_in(entries):
+        raise UsageError(strangers)
+
+
 def digest(
     archive: Archive,
     filters: Filters,
@@ -114,10 +120,12 @@ def digest(
 ) -> Digest:
     if about is None:
         entries = consult(archive, filters, _newest_first)
+        _refuse_strangers(entries, filters)
         ids = [entry.id for entry in entries[: _most_meetings(budget, *_TO_CATCH_UP)]]
         choice = catching_up(read_all(archive, ids), budget, filters)
     else:
         entries, subject, rarities = consult(archive, filters, partial(_mentioning, about))
+        _refuse_strangers(entries, filters)
         ids = [entry.id for entry in entries[: _most_meetings(budget, *_ON_SUBJECT)]]
         choice = on_subject(read_all(archive, ids), subject, rarities, budget, filters)
 

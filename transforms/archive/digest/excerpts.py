@@ -43,6 +43,12 @@ class Excerpt:
     def text(self) -> str:
         return self.quoted or join_phrases([line.text for line in self.lines if line.text])
 
+    @cached_property
+    def when(self) -> tuple[str, str, int]:
+        """Sorts as the digest is read."""
+        summary = self.meeting.summary
+        return summary["date"] or summary["modified"], self.meeting.id, self.rows[0]
+
     @property
     def rank(self) -> int:
         return min(line.rank for line in self.lines)

@@ -1,5 +1,6 @@
 """Which meetings, and whose lines, a search or a digest covers."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -8,6 +9,16 @@ from functools import lru_cache
 
 from prosum.transforms.archive.search.segment import Entry
 from prosum.transforms.archive.search.terms import fold, terms
+
+# "Speaker 1", "SPEAKER_00", "spk0", "Channel 2", "B": what tools call a voice that has no name.
+_LABEL = re.compile(
+    r"(?:[^\W\d_]+[ _-]|s|spk|speaker)?\d\d?|(?:speaker[ _-])?[a-z]|unknown.*", re.I
+)
+
+
+def is_nameless(speaker: str | None) -> bool:
+    """Whether it may stand for another person in another meeting."""
+    return not speaker or bool(_LABEL.fullmatch(speaker))
 
 
 @lru_cache(maxsize=2**14)
@@ -38,6 +49,21 @@ class Filters:
 
     def admits(self, speaker: str | None) -> bool:
         return not self.speakers or any(_is_called(speaker or "", name) for name in self.speakers)
+
+    def strangers_in(self, entries: Iterable[Entry]) -> str | None:
+        """What to tell the user, if a wanted speaker is a mere label in several meetings."""
+        entries = list(entries)
+        for name in self.speakers:
+            count = sum(
+                any(who and is_nameless(who) and _is_called(who, name) for who in entry.speakers)
+                for entry in entries
+            )
+            if count > 1:
+                return (
+                    f"--speaker {name!r} matches a label in {count:,} meetings, and may be another "
+                    "person in each. Choose one with --meeting, or name them with `prosum edit`"
+                )
+        return None
 
     def apply(self, entries: Iterable[Entry]) -> list[Entry]:
         entries = list(entries)

@@ -11,6 +11,7 @@ from prosum.transforms.archive.search.finding import Index, Place, consult
 from prosum.transforms.archive.search.query import Part, parse
 from prosum.transforms.archive.search.segment import Entry
 from prosum.transforms.archive.search.stored import Line, fetch_each, lines_of, read_table
+from prosum.transforms.core.reporting import log
 from prosum.transforms.text.english import STOP_WORDS
 
 
@@ -73,4 +74,7 @@ def search(archive: Archive, query: str, filters: Filters, limit: int | None = N
             searched=list(index.entries.values()),
         )
 
-    return consult(archive, filters, ask)
+    results = consult(archive, filters, ask)
+    if strangers := filters.strangers_in(results.searched):  # each hit names its meeting
+        log.warning("%s", strangers)
+    return results

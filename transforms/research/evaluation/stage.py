@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import apache_beam as beam
 
 from prosum.transforms import storage
 from prosum.transforms.archive.layout import Archive, write_document
-from prosum.transforms.archive.parquet import decode_table, encode_table
+from prosum.transforms.archive.parquet import is_table, sealed_table
 from prosum.transforms.core.distributed import RunStages
-from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.process import tune_worker
 from prosum.transforms.core.records import Failure, Meeting, Source
 from prosum.transforms.core.reporting import report_progress
@@ -27,6 +27,7 @@ from prosum.transforms.research.evaluation.outcome import Outcome
 from prosum.transforms.research.evaluation.plot import render_plot
 from prosum.transforms.research.evaluation.report import PLOT, headline, render_report
 from prosum.transforms.speech.recognition.stage import recognizing
+from prosum.transforms.storage.seals import check_replaceable, sealed, with_comment
 from prosum.transforms.text.stretches import Stretch, stretches
 from prosum.transforms.utterances.stage import measuring
 
@@ -35,14 +36,15 @@ REPORT = "evaluation.md"
 
 
 def check_outputs(archive: Archive) -> None:
-    """An earlier evaluation, known by its table, may be replaced, and nothing else."""
-    found = [name for name in (TABLE, PLOT, REPORT) if storage.stat(archive.path(name))]
-    is_ours = TABLE in found and decode_table(storage.read_bytes(archive.path(TABLE))) is not None
-    if found and not is_ours:
-        raise UsageError(
-            f"{archive.path(found[0])} is not prosum's and would be overwritten; "
-            "choose another --output"
-        )
+    """An unchanged evaluation may be replaced. One from before the seals is known by its table."""
+    check_replaceable(archive.path(TABLE), is_table)
+    table = storage.read_if_present(archive.path(TABLE))
+    for name, opening in ((PLOT, b"<?xml"), (REPORT, b"# Evaluation\n\nMeans over")):
+        check_replaceable(archive.path(name), partial(_is_earlier, table, opening))
+
+
+def _is_earlier(table: bytes | None, opening: bytes, data: bytes) -> bool:
+    return bool(table) and data.startswith(opening)
 
 
 def evaluate_graph(
@@ -112,9 +114,10 @@ def write_evaluation(
     """`record` is where the launcher learns how it went. With no scores, no old file is lost."""
     outcome = Outcome(experiment, parts)
     if len(outcome.table):
-        storage.write_bytes(archive.path(TABLE), encode_table(outcome.table))
-        storage.write_bytes(archive.path(PLOT), render_plot(outcome.scores, outcome.rankers))
-        storage.write_bytes(archive.path(REPORT), render_report(outcome))
+        storage.write_bytes(archive.path(TABLE), sealed_table(outcome.table))
+        plot, report = render_plot(outcome.scores, outcome.rankers), render_report(outcome)
+        storage.write_bytes(archive.path(PLOT), sealed(with_comment(plot)))
+        storage.write_bytes(archive.path(REPORT), sealed(with_comment(report + b"\n")))
     write_document(
         record,
         {

@@ -31,7 +31,7 @@ def spoken(blocks: list[Block], document: Document) -> list[Block]:
 
 
 def _struck(text: str) -> re.Pattern[str]:
-    """By a tag, a class that the file's styles hide, or SubStation's code. A cue's end closes it."""
+    """By a tag, a class that the file hides, or SubStation's code. A cue's end closes it."""
     classes = "|".join(set(_HIDING_RULE.findall(text))) or "(?!)"
     return re.compile(
         rf"<(?=(?:s|del|strike)[\s.>]|[\w.-]{{1,200}}\.(?:{classes})[\s.>])(\w+)[^<>]{{0,200}}>"
