@@ -12,8 +12,8 @@ from prosum.transforms.speech.detection.crosstalk import own_speech
 from prosum.transforms.speech.detection.hearing import hear
 from prosum.transforms.storage import File
 
-_EXCERPTS, _SECONDS = 3, 20.0
-_MOST_OVERLAP = 1 / 3  # of the time in which either of two people talks
+_EXCERPTS, _SECONDS = 10, 6.0
+_MOST_OVERLAP = 0.3  # of the time in which either of two people talks
 
 
 def talk_at_once(files: Sequence[File], seconds: Seconds) -> bool:

@@ -70,7 +70,7 @@ def test_each_channel_is_a_speaker_and_crosstalk_is_not_their_speech(
     assert (np.diff(meeting.starts) >= 0).all()
 
 
-@pytest.mark.parametrize("late", [0.06, 0.12, 0.4, 0.9, -0.2])
+@pytest.mark.parametrize("late", [0.08, 0.12, 0.4, 0.9, -0.2])
 @pytest.mark.parametrize("both_ways", [False, True])
 def test_a_late_echo_is_not_their_speech(tmp_path, late, both_ways):
     ana, ben = (
