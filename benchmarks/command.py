@@ -22,8 +22,8 @@ class Cost(NamedTuple):
     peak_megabytes: float  # of its largest process
 
 
-def prosum(*arguments: object) -> Cost:
-    command = [Path(sys.executable).with_name("prosum"), *map(str, arguments)]
+def prosum(*arguments: object, program: str | None = None) -> Cost:
+    command = [program or Path(sys.executable).with_name("prosum"), *map(str, arguments)]
     started = time.perf_counter()
     result = subprocess.run([sys.executable, "-c", _LAUNCHER, *command], capture_output=True)
     if result.returncode:

@@ -2,16 +2,21 @@
 
     python -m benchmarks.recognition peer ES2002a.parquet       a table from `prosum import ami`
     python -m benchmarks.recognition command [MINUTES] [CORES ...]
+    python -m benchmarks.recognition against OTHER/bin/prosum [ROUNDS]    beside another version
+    python -m benchmarks.recognition languages                  recordings that change language
 
-Both use AMI's ES2002a, on which nothing in recognition was tuned.
+The first three use AMI's ES2002a, and the last joins read sentences in English, French and
+Portuguese. Nothing in recognition was tuned on any of them.
 """
 
 import os
+import re
 import sys
 import tempfile
 import time
 from collections.abc import Iterable
 from functools import partial
+from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
 
@@ -24,7 +29,7 @@ from benchmarks.command import prosum
 from benchmarks.common import audio_folder, decode
 from prosum.transforms.core.intervals import covers, union
 from prosum.transforms.core.process import tune_worker
-from prosum.transforms.core.records import SAMPLE_RATE, Floats, Meeting
+from prosum.transforms.core.records import SAMPLE_RATE, Floats, Meeting, Samples, Word
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.words import tokens
 from prosum.transforms.speech.recognition.models import folder_of
@@ -33,6 +38,10 @@ from prosum.transforms.transcripts import read_transcript
 from tests.builders import recognize, source_of, speech_of
 
 _ES2002A_FROM = 120  # seconds into the meeting
+_MIXES = (
+    ("en-0 en-1", "fr-0 fr-1 fr-2"),
+    ("pt-0 pt-1", "en-2", "fr-3", "en-3 en-4", "pt-2"),
+)
 
 
 def spoken(texts: Iterable[str]) -> list[str]:
@@ -111,5 +120,53 @@ def whole_command(minutes: str = "60", *core_counts: str) -> None:
             )
 
 
+def against(other: str, rounds: str = "2") -> None:
+    """The whole command on one core, the two versions in turn. Each one's least counts."""
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:1])
+    arguments = ("summarize", audio_folder().parent / "speakers/es2002a.flac", "--transcribe=all")
+    costs = np.zeros((int(rounds), 2))
+    for row, column in np.ndindex(costs.shape):
+        with tempfile.TemporaryDirectory() as scratch:
+            costs[row, column] = prosum(
+                *arguments, "-o", scratch, program=(None, other)[column]
+            ).cpu
+    ours, theirs = costs.min(axis=0)
+    print(f"{ours:.1f} CPU s against {theirs:.1f}: {ours / theirs:.2f} times; {costs.round(1)}")
+
+
+def _heard_in(sound: Samples) -> list[Word]:
+    with tempfile.TemporaryDirectory() as scratch:
+        soundfile.write(path := f"{scratch}/m.flac", sound, SAMPLE_RATE)
+        meeting = speech_of(source_of(path), Settings())
+        heard = recognize(meeting, range(len(meeting)), Settings())
+    return sorted(word for utterance in heard.utterances for word in utterance.words)
+
+
+def _split(texts: Iterable[str]) -> list[str]:
+    """At apostrophes too, where Whisper's timed words are split."""
+    return re.findall(r"\w+", " ".join(texts).casefold())
+
+
+def languages() -> None:
+    """Each part's word errors within a mix, and when it is a recording of its own."""
+    tune_worker()
+    for mix in _MIXES:
+        parts = [[audio_folder().parent / "languages" / n for n in part.split()] for part in mix]
+        sounds = [np.concatenate([decode(p.with_suffix(".ogg")) for p in part]) for part in parts]
+        edges = np.cumsum([0, *map(len, sounds)]) / SAMPLE_RATE
+        together = _heard_in(np.concatenate(sounds))
+        for name, part, sound, (start, end) in zip(
+            mix, parts, sounds, pairwise(edges), strict=True
+        ):
+            said = _split(path.with_suffix(".txt").read_text("utf-8") for path in part)
+            within = [word for word in together if start <= (word.start + word.end) / 2 < end]
+            mixed, alone = (
+                Levenshtein.distance(said, _split(word.text for word in words)) / len(said)
+                for words in (within, _heard_in(sound))
+            )
+            print(f"{name}: {mixed:.1%} mixed, {alone:.1%} alone, of {len(said)}", flush=True)
+
+
 if __name__ == "__main__":
-    {"peer": beside_peer, "command": whole_command}[sys.argv[1]](*sys.argv[2:])
+    commands = {"peer": beside_peer, "command": whole_command}
+    {**commands, "against": against, "languages": languages}[sys.argv[1]](*sys.argv[2:])

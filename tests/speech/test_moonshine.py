@@ -1,7 +1,6 @@
 """The default model, as it is downloaded."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -60,13 +59,6 @@ def test_a_recording_comes_out_in_sentences(sample, tmp_path):
     rows = prosum.summarize(tmp_path / "sync.wav", transcribe="all").utterances.to_pydict()
     assert np.mean([ends_sentence(text or "") for text in rows["text"]]) > 0.8
     assert len(set(rows["f0_mean"])) == len(rows["text"]) > 8
-
-
-@heavy
-def test_another_language_gets_the_multilingual_model(monkeypatch):
-    monkeypatch.setattr(models, "MULTILINGUAL", "tiny")  # the real one is a gigabyte
-    meeting = meeting_of([(0, 12)], source_of(Path(__file__).with_name("spanish.ogg")))
-    assert {"días", "proyecto"} <= set(recognize(meeting, [0], Settings()).tokens[0])
 
 
 @heavy

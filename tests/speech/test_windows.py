@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prosum.transforms.core.records import SAMPLE_RATE, Word
-from prosum.transforms.speech.recognition.whisper import is_loop
+from prosum.transforms.speech.recognition.doubt import is_loop
+from prosum.transforms.speech.recognition.languages import likeliest_languages
 from prosum.transforms.speech.recognition.windows import WINDOW_SECONDS, excerpts_of, pack
 
 
@@ -56,3 +57,10 @@ def test_a_loop_is_told_from_a_stammer():
     assert is_loop([*range(40), *[7, 8, 9] * 30])
     assert not is_loop([*range(40), *[7, 8, 9] * 4, *range(50, 80)])
     assert not is_loop([5] * 8)
+
+
+def test_one_odd_remark_changes_no_language_but_a_sentence_does():
+    english, odd, german = {"en": 1}, {"de": 0.88, "en": 0.07}, {"de": 0.98, "en": 0.01}
+    assert likeliest_languages([english, odd, english], [9, 3, 9]) == ["en", "en", "en"]
+    assert likeliest_languages([english, german, english], [9, 7, 9]) == ["en", "de", "en"]
+    assert likeliest_languages([german, english, german], [9, 1, 9]) == ["de", "de", "de"]

@@ -18,10 +18,6 @@ def union(*sets: Floats, bridged: Seconds = 0) -> Floats:
     return np.column_stack([starts[np.r_[True, apart]], ends[np.r_[apart, True]]])
 
 
-def until(rows: Floats, time: Seconds) -> Floats:
-    return np.minimum(rows[rows[:, 0] < time], time)
-
-
 def covers(united: Floats, starts: Floats, ends: Floats) -> Mask:
     """Whether each interval lies wholly within a set that `union` gave."""
     latest_ends = np.r_[-np.inf, united[:, 1]]

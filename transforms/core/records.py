@@ -20,6 +20,8 @@ Columns = Mapping[str, Floats]  # a value for each utterance; NaN where it is un
 
 SAMPLE_RATE = 16_000
 MAX_HOURS = 48  # of one meeting
+# Ends the caveat that comes and goes with recognized words.
+UNHEARD = "of speech has no words: it is unclear, or in a language that no model at hand knows."
 
 AUDIO_FEATURES = (
     "phonation_time",
@@ -158,7 +160,8 @@ class Meeting:
         utterances = list(self.utterances)
         for row in self.added_text:
             utterances[row] = utterances[row]._replace(text=None, words=(), recognized=False)
-        return replace(self, utterances=tuple(utterances), added_text=())
+        caveats = tuple(caveat for caveat in self.caveats if not caveat.endswith(UNHEARD))
+        return replace(self, utterances=tuple(utterances), added_text=(), caveats=caveats)
 
     @cached_property
     def starts(self) -> Floats:

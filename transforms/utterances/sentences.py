@@ -10,7 +10,7 @@ import numpy as np
 
 from prosum.transforms import storage
 from prosum.transforms.core.intervals import overlaps
-from prosum.transforms.core.records import AUDIO_FEATURES, Meeting, Source, Utterance
+from prosum.transforms.core.records import AUDIO_FEATURES, UNHEARD, Meeting, Source, Utterance
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.steps import Spread, Stage, Step
 from prosum.transforms.speech.recognition.models import recognizer_identity
@@ -71,6 +71,8 @@ def _cut(meeting: Meeting, recognizer: str) -> Meeting | Recut:
     was_found = not meeting.source.transcript and meeting.added_text
     if meeting.cut_by or not was_found:
         return meeting
+    if any(caveat.endswith(UNHEARD) for caveat in meeting.caveats):
+        recognizer = _UNKNOWN_RECOGNIZER  # so that a run which has more words cuts again
     is_added = np.isin(np.arange(len(meeting)), meeting.added_text)
     sentences = sentences_of(list(compress(meeting.utterances, is_added)))
     rows = sorted([*sentences, *compress(meeting.utterances, ~is_added)], key=attrgetter("start"))

@@ -7,7 +7,7 @@ from benchmarks.speakers.recordings import path_of, recording, speaking, turns_i
 from benchmarks.voice import GROUPS, error_rates, utterances_in
 from prosum.transforms.core.errors import InputError
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.speech.detection.finding import find_speech
+from prosum.transforms.speech.detection.finding import find_speech, find_utterances
 from tests.audio.sounds import RATE, measured, noise, save, silence, speech
 
 TIME = np.arange(30 * RATE) / RATE
@@ -150,3 +150,15 @@ def test_faint_remarks_alone_are_speech(real_data, speakers):
     found = turns_in(path_of("trn01"), Settings(speakers=speakers))
     assert any(each.start < 19.2 < each.end for each in found)
     assert sum(each.end - each.start for each in found) < 8
+
+
+@pytest.mark.parametrize("seed", [0, 2, 3, 8])
+def test_the_onset_of_a_tune_after_silence_is_no_utterance(seed):
+    random, time = np.random.default_rng(seed), np.arange(10 * RATE) / RATE
+    beat, key = random.uniform(0.25, 0.6), random.choice([165, 220, 262, 330])
+    phase = (
+        2 * np.pi * key * 2 ** (random.integers(0, 12, 99)[(time / beat).astype(int)] / 12) * time
+    )
+    notes = np.exp(-3 * (time % beat)) * (np.sin(phase) + np.sin(2 * phase) / 2)
+    tune = 0.15 * notes + 0.05 * np.sin(2 * np.pi * 110 * time)
+    assert find_utterances([np.r_[random.normal(0, 0.002, 8 * RATE), tune].astype("f")]) == []

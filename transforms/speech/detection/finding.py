@@ -16,6 +16,8 @@ from prosum.transforms.speech.detection.quiet import quietest_moment
 # few frames be sure, which music and knocks hardly ever are.
 _POSSIBLE, _LIKELY, _SURE = 0.15, 0.35, 0.8
 _SURE_FRAMES = 3
+_BEYOND_DOUBT = 40  # sure frames
+_AFTERMATH, _TO_SETTLE = 32, 94  # frames: a second, and three
 _SHORTEST_PAUSE = 3 * FRAME  # a shorter gap may lie inside a word
 _PADDING = SAMPLE_RATE // 5  # the detector is late for soft beginnings, and early for soft ends
 _LONGEST = round(PauseRules().longest * SAMPLE_RATE)
@@ -38,10 +40,10 @@ def find_utterances(tracks: Sequence[Samples]) -> list[tuple[int, int, int]]:
     )
 
 
-def sure_speech(probabilities: Floats) -> Indices:
+def sure_speech(samples: Samples, probabilities: Floats) -> Indices:
     """The stretches that utterances are made of, as (start, end) rows in samples."""
     stretches = _stretches(probabilities)
-    kept = _sure_utterances(stretches, probabilities)
+    kept = _sure_utterances(samples, stretches, probabilities)
     return stretches[covers(kept / 1, *stretches.T / 1)]
 
 
@@ -49,13 +51,25 @@ def _utterances(samples: Samples, probabilities: Floats) -> Indices:
     stretches = [
         part for start, end in _stretches(probabilities) for part in _divided(samples, start, end)
     ]
-    return padded(_sure_utterances(np.array(stretches), probabilities), len(samples))
+    return padded(_sure_utterances(samples, np.array(stretches), probabilities), len(samples))
 
 
-def _sure_utterances(stretches: Indices, probabilities: Floats) -> Indices:
+def _is_speech_again(samples: Samples, start: int, end: int) -> bool:
+    """After a silence the detector takes the onset of a tune for a voice, but not its repeat."""
+    frames = min((end - start) // FRAME + _AFTERMATH, (len(samples) - start) // FRAME)
+    before = -(-_TO_SETTLE // frames)
+    again = hear(np.tile(samples[start : start + frames * FRAME], before + 1)).probabilities
+    return bool((again[before * frames :][: (end - start) // FRAME] > _SURE).any())
+
+
+def _sure_utterances(samples: Samples, stretches: Indices, probabilities: Floats) -> Indices:
     seconds = cut_at_pauses(stretches / SAMPLE_RATE)
     utterances = np.round(seconds * SAMPLE_RATE).astype(np.int64)
-    return utterances[_counts(probabilities > _SURE, utterances // FRAME) >= _SURE_FRAMES]
+    counts = _counts(probabilities > _SURE, utterances // FRAME)
+    kept = counts >= _SURE_FRAMES
+    doubted = kept & (counts < _BEYOND_DOUBT)
+    kept[doubted] = [_is_speech_again(samples, start, end) for start, end in utterances[doubted]]
+    return utterances[kept]
 
 
 def _stretches(probabilities: Floats) -> Indices:

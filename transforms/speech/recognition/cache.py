@@ -18,7 +18,7 @@ from prosum.transforms.speech.recognition.models import recognizer_identity
 from prosum.transforms.speech.recognition.windows import REACH
 
 # Raise when the file's layout changes, or recognition improves enough to do it all again.
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 _NAME = re.compile(r"words-[0-9a-f]{12}[-\d.]*\.json")
 
 
@@ -27,7 +27,7 @@ class Heard:
     """The words of one track, or of all mixed, and the times that have been listened to."""
 
     times: Floats = field(default_factory=NEVER.copy)
-    words: list[Word] = field(default_factory=list)  # in the order spoken
+    words: list[Word] = field(default_factory=list)  # in the order spoken; a gap has no text
 
     def add_words(self, words: list[Word], bounds: Floats) -> None:
         """Take the words within `bounds`, leaving those of times already listened to as they are.
@@ -42,8 +42,12 @@ class Heard:
         self.words = sorted(kept, key=lambda word: word.start)
 
 
+def _spans(words: list[Word]) -> Floats:
+    return np.reshape([word[:2] for word in words], (-1, 2))
+
+
 def _middles(words: list[Word]) -> Floats:
-    return np.array([(word.start + word.end) / 2 for word in words])
+    return _spans(words).mean(axis=1)
 
 
 class WordCache:
@@ -60,7 +64,6 @@ class WordCache:
         self._folder = folder and storage.join(folder, source.id)
         self._name = f"{self._stem}{part}.json"
         self._recordings = _recordings_of(source)
-        self.language = settings.asr_language
         self._tracks: dict[str, Heard] = {}
         self._parts: list[str] = []
 
@@ -79,22 +82,24 @@ class WordCache:
         cache = cls(folder, source, Settings())
         for file in sorted(_files_in(storage.join(folder, source.id)), key=lambda f: -f.modified):
             cache._restore(file)
+            for heard in cache._tracks.values():  # nor does an older one fill its gaps
+                heard.times = union(heard.times, _spans([w for w in heard.words if not w.text]))
         return cache
 
     def gather(self, parts: Sequence["WordCache"]) -> None:
         """Take in the workers' parts, and put one file in place of theirs."""
         for part in parts:
-            self._add(part.language, part._tracks)
+            self._add(part._tracks)
         if parts or self._parts:
             self.save()
         for path in self._parts:
             storage.delete(path)
 
-    def _add(self, language: str | None, tracks: dict[str, Heard]) -> None:
-        self.language = self.language or language
+    def _add(self, tracks: dict[str, Heard]) -> None:
         for name, part in tracks.items():
             heard = self.heard(int(name))
-            heard.add_words(part.words, part.times + np.array([-REACH, REACH]))
+            listened = part.times + np.array([-REACH, REACH])
+            heard.add_words(part.words, union(listened, _spans(part.words)))
             heard.times = union(heard.times, part.times)
 
     def heard(self, track: int) -> Heard:
@@ -104,7 +109,6 @@ class WordCache:
         content = {
             "format_version": CACHE_VERSION,
             "recordings": self._recordings,
-            "language": self.language,
             "tracks": {
                 name: {"times": heard.times.tolist(), "words": heard.words}
                 for name, heard in self._tracks.items()
@@ -125,7 +129,7 @@ class WordCache:
                     )
                     for name, track in content["tracks"].items()
                 }
-                self._add(content["language"], tracks)
+                self._add(tracks)
 
 
 def forget_words(folder: str, but_of: Source | None = None) -> None:

@@ -1,58 +1,44 @@
 """Which model hears a meeting, checking it, and loading it once in each process."""
 
+import json
 import os
 import re
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Protocol
 
 from prosum.transforms import storage
 from prosum.transforms.core.errors import TransientError, UsageError
-from prosum.transforms.core.records import Word
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.speech.recognition import hub
 from prosum.transforms.speech.recognition.whisper import Whisper
-from prosum.transforms.speech.recognition.windows import Window
+from prosum.transforms.speech.recognition.windows import Decoded, Window
 
 # Unless a model is named: who hears English, who hears the rest, and who tells which it is.
 ENGLISH, MULTILINGUAL, DETECTOR = "moonshine", "small", "tiny"
-_SURELY_ENGLISH = 0.8
 
 _MOONSHINE_WEIGHTS, _WHISPER_WEIGHTS = "moonshine.safetensors", "model.bin"
 _HUB_REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_MULTILINGUAL_TOKENS = 51_865
 _CODE = "[a-z]{2,3}"
 _loading = threading.Lock()
 
 
 class Recognizer(Protocol):
     packs_turns: bool  # a short window costs as much as a full one
+    is_multilingual: bool
 
-    def language_of(self, window: Window) -> tuple[str, float]:
-        """The likeliest language, and its chance."""
+    def languages_of(self, window: Window) -> dict[str, float]:
+        """The chance of each."""
 
-    def hear(self, windows: Iterable[Window], language: str) -> Iterator[tuple[Window, list[Word]]]:
-        """In order, with the words at the window's own times, each after any space of its own."""
+    def hear(self, windows: Iterable[Window], language: str) -> Iterator[Decoded]:
+        """In order."""
 
 
 def model_for(settings: Settings, language: str | None) -> str:
     return settings.asr_model or (ENGLISH if language == "en" else MULTILINGUAL)
-
-
-def _first_needed(settings: Settings) -> Sequence[str]:
-    """The model for other languages is large, so it waits until one is heard."""
-    if settings.asr_model or settings.asr_language:
-        return [model_for(settings, settings.asr_language)]
-    return [DETECTOR, ENGLISH]
-
-
-def detect_language(window: Window, settings: Settings) -> str:
-    if not settings.asr_model:
-        language, chance = load_model(DETECTOR).language_of(window)
-        if language == "en" and chance >= _SURELY_ENGLISH:
-            return language
-    return load_model(model_for(settings, None)).language_of(window)[0]
 
 
 def require_speech(settings: Settings) -> None:
@@ -60,10 +46,12 @@ def require_speech(settings: Settings) -> None:
     code = settings.asr_language
     if code and not settings.asr_model and not re.fullmatch(_CODE, code):  # before any download
         raise UsageError(f"--asr-language {code}: use a code such as en, de or zh")
-    for name in _first_needed(settings):
-        known = _languages_of(folder_of(name))
-        if code is not None and code not in known:
-            raise UsageError(f"--asr-language {code}: use one of {', '.join(known)}")
+    # The model for other languages is large, so it waits until one is heard.
+    known = _languages_of(folder_of(model_for(settings, code or "en")))
+    if code is not None and code not in known:
+        raise UsageError(f"--asr-language {code}: use one of {', '.join(known)}")
+    if code is None and known == ["en"]:
+        folder_of(DETECTOR)
 
 
 def recognizer_identity(settings: Settings) -> tuple[str, str | None]:
@@ -148,5 +136,9 @@ def _holds_whisper(folder: str) -> bool:
 def _languages_of(folder: str) -> list[str]:
     if _holds_moonshine(folder):
         return ["en"]
-    vocabulary = next(Path(folder).glob("vocabulary.*")).read_text(encoding="utf-8")
+    file = next(Path(folder).glob("vocabulary.*"))
+    vocabulary = file.read_text(encoding="utf-8")
+    tokens = json.loads(vocabulary) if file.suffix == ".json" else vocabulary.splitlines()
+    if len(tokens) < _MULTILINGUAL_TOKENS:  # an English one lists the codes too
+        return ["en"]
     return sorted(re.findall(rf"<\|({_CODE})\|>", vocabulary))

@@ -12,6 +12,7 @@ import numpy as np
 from prosum.transforms.audio.tracks import MIX, tracks_of_speakers
 from prosum.transforms.core.intervals import covers, overlaps, union
 from prosum.transforms.core.records import (
+    UNHEARD,
     Floats,
     Indices,
     Mask,
@@ -23,14 +24,15 @@ from prosum.transforms.core.records import (
 )
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.steps import Spread
+from prosum.transforms.core.wording import length
 from prosum.transforms.speech.recognition.cache import WordCache
-from prosum.transforms.speech.recognition.listening import language_of, listen
-from prosum.transforms.speech.recognition.models import model_for
+from prosum.transforms.speech.recognition.listening import listen
 from prosum.transforms.speech.recognition.turns import turns_of
 from prosum.transforms.speech.recognition.windows import REACH
 
 _STRETCH_SECONDS = 180  # of speech, at most: enough to fill a batch
 _RECUT = 1.0  # seconds
+_WORTH_TELLING = 2.0  # seconds without words; less is a cough or a mumble
 
 
 class Stretch(NamedTuple):
@@ -40,7 +42,6 @@ class Stretch(NamedTuple):
     track: int
     turns: Floats
     done: Floats  # by a run that was killed
-    language: str | None = None
 
 
 def recognizing(takes: type, settings: Settings, cache: str | None, share: float = 0.6) -> Spread:
@@ -103,8 +104,7 @@ def _split(item: Any, settings: Settings, cache: str | None) -> list[Stretch]:
             for share in _even_shares(turns)
             if not covers(done, *share.T).all()
         ]
-    language = begun.language or (_language(meeting, settings) if stretches else None)
-    return [stretch._replace(language=language) for stretch in stretches]
+    return stretches
 
 
 def _even_shares(turns: Floats) -> list[Floats]:
@@ -116,25 +116,12 @@ def _even_shares(turns: Floats) -> list[Floats]:
     return [turns[numbers == number] for number in np.unique(numbers)]
 
 
-def _language(meeting: Meeting, settings: Settings) -> str | None:
-    """From the whole meeting, whichever part is wanted, on the track with the most talk."""
-    tracks = _by_track(meeting, _wordless(meeting))
-    turns = {track: _turns(meeting, rows) for track, rows, _ in tracks}
-    for track in sorted(turns, key=lambda track: -np.diff(turns[track]).sum()):
-        own = _tracks(meeting.source, track)
-        if len(turns[track]) and (language := language_of(own, turns[track], settings)):
-            return language
-    return None
-
-
 def _work(stretch: Stretch, settings: Settings, cache: str | None) -> WordCache:
-    source, track, turns, done, language = stretch
+    source, track, turns, done = stretch
     # What a killed run has left of this stretch keeps its own file.
     name = f"-{track}-{turns[0, 0]:09.2f}-{np.diff(done).sum():.2f}"
     part = WordCache(cache, source, settings, name)
-    part.language = language
-    model = model_for(settings, language)
-    listen(_tracks(source, track), turns, done, model, part.heard(track), part)
+    listen(_tracks(source, track), turns, done, settings, part.heard(track), part)
     return part
 
 
@@ -164,14 +151,20 @@ def with_known_words(meeting: Meeting, cache: str) -> tuple[Meeting, float]:
 
 def _given_words(meeting: Meeting, wanted: Mask, known: WordCache) -> Meeting:
     utterances, removed = list(meeting.utterances), np.reshape(meeting.removed, (-1, 2))
-    for track, rows, bounds in _by_track(meeting, wanted):
+    asked, unheard = wanted | [utterance.recognized for utterance in utterances], 0.0
+    for track, rows, bounds in _by_track(meeting, asked):
         heard = (w for w in known.heard(track).words if not (overlaps(removed, *w[:2]) > 0).any())
         for place, words in share_out(heard, bounds).items():
             if wanted[row := rows[place]]:
-                utterances[row] = _with_words(utterances[row], words)
+                utterances[row] = _with_words(utterances[row], [w for w in words if w.text])
+            unheard += asked[row] * sum(w.end - w.start for w in words if not w.text)
     added = {row for row in np.flatnonzero(wanted).tolist() if utterances[row].text}
     added_text = tuple(sorted(added.union(meeting.added_text)))
-    return replace(meeting, utterances=tuple(utterances), added_text=added_text)
+    caveats = meeting.caveats
+    if not meeting.cut_by:  # sentences no longer span the gaps
+        caveats = tuple(caveat for caveat in caveats if not caveat.endswith(UNHEARD))
+        caveats += (f"{length(unheard)} {UNHEARD}",) if unheard >= _WORTH_TELLING else ()
+    return replace(meeting, utterances=tuple(utterances), added_text=added_text, caveats=caveats)
 
 
 def share_out(words: Iterable[Word], bounds: Floats) -> dict[int, list[Word]]:

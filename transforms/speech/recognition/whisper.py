@@ -1,16 +1,19 @@
 """Whisper, through faster-whisper: the language of a window, and its words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
+
+import numpy as np
 
 from prosum.transforms.core.intervals import overlaps
 from prosum.transforms.core.process import cores
 from prosum.transforms.core.records import SAMPLE_RATE, Samples, Word
 from prosum.transforms.speech.recognition import hub
-from prosum.transforms.speech.recognition.windows import WINDOW_SECONDS, Window
+from prosum.transforms.speech.recognition.doubt import LOOP_TOKENS, is_loop, is_made_up
+from prosum.transforms.speech.recognition.windows import WINDOW_SECONDS, Decoded, Window
 
 _WORTH_HEARING = 1.5  # seconds of speech left after the last word
-_LOOP_TOKENS = 6
+_SHORTEST_JUDGED = 4 * SAMPLE_RATE
 _MOST_WORKERS = 4  # windows heard at once; further cores become their threads
 
 
@@ -25,20 +28,26 @@ class Whisper:
         # The weights know their number of mel bands, with or without a preprocessor_config.json.
         features = {**self._model.feat_kwargs, "feature_size": self._model.model.n_mels}
         self._model.feature_extractor = type(self._model.feature_extractor)(**features)
+        self.is_multilingual = self._model.model.is_multilingual
 
-    def language_of(self, window: Window) -> tuple[str, float]:
-        if not self._model.model.is_multilingual:
-            return "en", 1.0
-        return self._model.detect_language(window.samples)[:2]
+    def languages_of(self, window: Window) -> dict[str, float]:
+        """Unlike its words, this does not need the window padded to 30 s, which costs far more."""
+        samples = np.pad(window.samples, (0, max(_SHORTEST_JUDGED - len(window.samples), 0)))
+        extract = self._model.feature_extractor
+        encoded = self._model.encode(extract(samples)[:, : extract.nb_max_frames])
+        (chances,) = self._model.model.detect_language(encoded)
+        return {token.strip("<|>"): chance for token, chance in chances}
 
-    def hear(self, windows: Iterable[Window], language: str) -> Iterator[tuple[Window, list[Word]]]:
-        return ((window, self._words(window, language)) for window in windows)
+    def hear(self, windows: Iterable[Window], language: str) -> Iterator[Decoded]:
+        return (Decoded(window, self._words(window, language)) for window in windows)
 
     def _words(self, window: Window, language: str) -> list[Word]:
         words: list[Word] = []
         position = 0.0
         while True:
             heard = self._decode(window.samples[int(position * SAMPLE_RATE) :], language)
+            if heard is None:
+                return words + window.gaps(position)
             words += [Word(position + start, position + end, text) for start, end, text in heard]
             if not heard or words[-1].end < position + 1:
                 return words
@@ -47,7 +56,9 @@ class Whisper:
             if overlaps(window.speech, position, WINDOW_SECONDS).clip(0).sum() < _WORTH_HEARING:
                 return words
 
-    def _decode(self, samples: Samples, language: str) -> list[Word]:
+    def _decode(self, samples: Samples, language: str) -> list[Word] | None:
+        """None if the words are not to be believed."""
+
         def attempt(**restraints: float) -> Any:
             segments, _ = self._model.transcribe(
                 samples,
@@ -63,12 +74,8 @@ class Whisper:
         segment = attempt()
         if segment and is_loop(segment.tokens):
             # The usual cure is to sample at random, which would make runs differ.
-            segment = attempt(repetition_penalty=1.3, no_repeat_ngram_size=_LOOP_TOKENS)
+            segment = attempt(repetition_penalty=1.3, no_repeat_ngram_size=LOOP_TOKENS)
+        if segment and is_made_up(segment.tokens, segment.avg_logprob):
+            return None
         words = segment.words if segment else []
         return [Word(float(word.start), float(word.end), word.word) for word in words]
-
-
-def is_loop(tokens: Sequence[int]) -> bool:
-    """Whether the decoder got stuck, so that much of its output repeats the rest."""
-    runs = [tuple(tokens[first : first + _LOOP_TOKENS]) for first in range(len(tokens))]
-    return len(runs) - len(set(runs)) > max(15, len(runs) / 4)

@@ -63,6 +63,7 @@ class Window:
     """Excerpts in a row, as the recognizer hears them."""
 
     def __init__(self, excerpts: Sequence[Excerpt]) -> None:
+        self.excerpts = excerpts
         self.bounds = np.array([(excerpt.start, excerpt.end) for excerpt in excerpts])
         offsets = _offsets(excerpts)[:, 0]
         self._shifts = self.bounds[:, 0] - offsets
@@ -72,6 +73,15 @@ class Window:
         for first, excerpt in zip(firsts, excerpts, strict=True):
             self.samples[first : first + len(excerpt.samples)] = excerpt.samples
 
+    @property
+    def seconds(self) -> Seconds:
+        """Of speech."""
+        return float(np.diff(self.speech).sum())
+
+    def gaps(self, since: Seconds = 0) -> list[Word]:
+        """Words with no text, which stand for speech that could not be made out."""
+        return [Word(max(start, since), end, "") for start, end in self.speech if end > since]
+
     def in_recording(self, words: Iterable[Word]) -> Iterator[Word]:
         """Each word at the recording's time. None is left stretched over a pause."""
         for word in words:
@@ -79,6 +89,13 @@ class Window:
             times = np.clip([word.start, word.end], *self.speech[home]) + self._shifts[home]
             start, end = times.round(3).tolist()
             yield Word(start, end, word.text)
+
+
+class Decoded(NamedTuple):
+    window: Window
+    words: list[Word]  # at the window's own times, each after any space of its own; and gaps
+    is_sure: bool = False  # so sure that the language must have been the right one
+    is_final: bool = True  # or else a later run may have the model that this one lacked
 
 
 def pack(excerpts: Iterable[Excerpt]) -> Iterator[Window]:

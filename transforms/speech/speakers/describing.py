@@ -39,6 +39,7 @@ def describe(samples: Samples, first: int, encoder: Encoder, engine: str) -> Voi
     if len(samples) < FRAME:
         return None
     heard = hear(samples)
+    speech = sure_speech(samples, heard.probabilities)
     found = find_pieces(samples, heard)
     if not found.pieces:
         return None
@@ -61,7 +62,7 @@ def describe(samples: Samples, first: int, encoder: Encoder, engine: str) -> Voi
         (np.vstack(runs) * STEP + first) / SAMPLE_RATE,
         np.repeat(np.arange(len(runs)), [len(each) for each in runs]),
         *_pairs(found),
-        (sure_speech(heard.probabilities).ravel()[1:-1].reshape(-1, 2) + first) / SAMPLE_RATE,
+        (speech.ravel()[1:-1].reshape(-1, 2) + first) / SAMPLE_RATE,
     )
 
 

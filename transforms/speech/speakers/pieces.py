@@ -39,7 +39,7 @@ def find_pieces(samples: Samples, heard: Heard) -> Pieces:
     steps = samples[: len(samples) // STEP * STEP].reshape(-1, STEP)
     loudness = ramped(steps.std(axis=1).astype(float))
     is_speech = np.zeros(len(steps), dtype=bool)
-    for start, end in sure_speech(heard.probabilities) // STEP:
+    for start, end in sure_speech(samples, heard.probabilities) // STEP:
         is_speech[start:end] = True
     is_near_speech = _near(is_speech, _REACH)
     before: tuple[Window, dict[int, int]] | None = None

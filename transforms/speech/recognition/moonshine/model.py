@@ -11,10 +11,11 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from prosum.transforms.core.records import SAMPLE_RATE, Indices, Samples, Word
+from prosum.transforms.speech.recognition.doubt import is_made_up, is_sure
 from prosum.transforms.speech.recognition.moonshine.decoder import Batch, Decoder
 from prosum.transforms.speech.recognition.moonshine.encoder import FRAME_SECONDS, Encoder
 from prosum.transforms.speech.recognition.moonshine.kernels import Array
-from prosum.transforms.speech.recognition.windows import Window
+from prosum.transforms.speech.recognition.windows import Decoded, Window
 
 _START, _END = 1, 2
 _BATCH = 48
@@ -26,6 +27,7 @@ _TIMING_HEADS = ((4, 2), (5, 1), (5, 4), (5, 5), (6, 0), (6, 7))
 _UNSPOKEN = re.compile(r"^▁-+$|[][()*♪]|>>")  # what subtitles add: dashes for voices, and sounds
 _RUN_ON, _FOR_MARKS = 20, 2.0  # tokens, logits
 _WORTH_HEARING, _AGAINST_END = 1.5, 5.0  # seconds, logits
+_PASSED_OVER = 2.5  # seconds from one word to the next, which may be another language
 _MOST_REPEATED = 4  # a token may come so often in a row; a phrase, half as often
 
 
@@ -35,16 +37,18 @@ class _Decoding:
     most_tokens: int
     tokens: list[int] = field(default_factory=list)
     attention: list[Array] = field(default_factory=list)  # of each token, over the frames
+    log_chances: list[float] = field(default_factory=list)  # of each token
     reached: int = 0  # the latest frame listened to
 
-    def add(self, token: int, attention: Array) -> None:
+    def add(self, token: int, log_chance: float, attention: Array) -> None:
         self.tokens.append(token)
+        self.log_chances.append(log_chance)
         self.attention.append(attention[: self.frames])
         self.reached = max(self.reached, int(attention.argmax()))
 
 
 class Moonshine:
-    packs_turns = False
+    packs_turns = is_multilingual = False
 
     def __init__(self, folder: Path) -> None:
         weights = load_file(folder / "moonshine.safetensors")
@@ -55,15 +59,23 @@ class Moonshine:
         self._marks = [vocabulary[mark] for mark in ",.?"]
         self._unspoken = np.array([n for piece, n in vocabulary.items() if _UNSPOKEN.search(piece)])
 
-    def language_of(self, window: Window) -> tuple[str, float]:
-        return "en", 1.0
+    def languages_of(self, window: Window) -> dict[str, float]:
+        return {"en": 1.0}
 
-    def hear(self, windows: Iterable[Window], language: str) -> Iterator[tuple[Window, list[Word]]]:
+    def hear(self, windows: Iterable[Window], language: str) -> Iterator[Decoded]:
         """A window's words are the same to the last bit whatever shares its batch."""
         waiting = iter(windows)
         while batch := list(islice(waiting, _BATCH)):
-            decoded = self._decode([window.samples for window in batch])
-            yield from zip(batch, map(self._words, decoded), strict=True)
+            yield from map(self._judged, batch, self._decode([each.samples for each in batch]))
+
+    def _judged(self, window: Window, decoding: _Decoding) -> Decoded:
+        log_chances = np.array(decoding.log_chances)
+        never_ended = len(decoding.tokens) == decoding.most_tokens
+        if never_ended or is_made_up(decoding.tokens, log_chances.mean()):
+            return Decoded(window, window.gaps())
+        words = self._words(decoding)
+        steps = np.diff([0, *(word.start for word in words), window.speech[-1, 1]])
+        return Decoded(window, words, is_sure(log_chances) and steps.max() < _PASSED_OVER)
 
     def _decode(self, clips: Sequence[Samples]) -> list[_Decoding]:
         limits = np.array([len(clip) * _TOKENS_PER_SECOND // SAMPLE_RATE for clip in clips])
@@ -75,8 +87,9 @@ class Moonshine:
             logits, attention = batch.step(going, latest)
             listened = np.sum([attention[layer][:, head] for layer, head in _TIMING_HEADS], axis=0)
             for row, clip in enumerate(going.tolist()):
+                own = logits[row] - logits[row].max()
                 latest[row] = token = self._next_token(decodings[clip], logits[row])
-                decodings[clip].add(token, listened[row])
+                decodings[clip].add(token, own[token] - np.log(np.exp(own).sum()), listened[row])
             going, latest = going[latest != _END], latest[latest != _END]
         return decodings
 
