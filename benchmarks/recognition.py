@@ -2,11 +2,12 @@
 
     python -m benchmarks.recognition peer ES2002a.parquet       a table from `prosum import ami`
     python -m benchmarks.recognition command [MINUTES] [CORES ...]
-    python -m benchmarks.recognition against OTHER/bin/prosum [ROUNDS]    beside another version
+    python -m benchmarks.recognition against OTHER/bin/prosum [RECORDING] [ROUNDS]
     python -m benchmarks.recognition languages                  recordings that change language
 
-The first three use AMI's ES2002a, and the last joins read sentences in English, French and
-Portuguese. Nothing in recognition was tuned on any of them.
+`against` compares the CPU with another version's. The first three use AMI's ES2002a, on which only
+the judging of languages was tuned. The last joins read sentences in English, French and Portuguese,
+on which nothing was.
 """
 
 import os
@@ -120,10 +121,10 @@ def whole_command(minutes: str = "60", *core_counts: str) -> None:
             )
 
 
-def against(other: str, rounds: str = "2") -> None:
+def against(other: str, recording: str = "speakers/es2002a.flac", rounds: str = "2") -> None:
     """The whole command on one core, the two versions in turn. Each one's least counts."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:1])
-    arguments = ("summarize", audio_folder().parent / "speakers/es2002a.flac", "--transcribe=all")
+    arguments = ("summarize", audio_folder().parent / recording, "--transcribe=all")
     costs = np.zeros((int(rounds), 2))
     for row, column in np.ndindex(costs.shape):
         with tempfile.TemporaryDirectory() as scratch:

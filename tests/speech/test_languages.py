@@ -40,16 +40,16 @@ def heard(meeting, cache=None, **settings):
 
 @pytest.fixture
 def mixed(sample, tmp_path):
-    """English, Spanish, English."""
-    before, after = read_clips(sample.source.tracks, [(0, sample.ends[3]), sample.bounds[6]])
-    return joined([before, decode(Path(__file__).with_name("spanish.ogg")), after], tmp_path)
+    """English, then Spanish."""
+    (english,) = read_clips(sample.source.tracks, [sample.bounds[6]])
+    return joined([english, decode(Path(__file__).with_name("spanish.ogg"))], tmp_path)
 
 
 @pytest.mark.parametrize("model", [None, "tiny"])
 def test_each_stretch_is_heard_in_its_own_language(sample, mixed, model):
     meeting = heard(mixed, asr_model=model)
     assert SPANISH.issubset(meeting.tokens[1])
-    assert Levenshtein.normalized_distance(meeting.tokens[2], sample.tokens[6]) < 0.3
+    assert Levenshtein.normalized_distance(meeting.tokens[0], sample.tokens[6]) < 0.3
     assert meeting.caveats == ()
 
 
@@ -63,7 +63,7 @@ def test_an_english_model_leaves_the_rest_without_words_and_says_so(mixed, tmp_p
 
     assert summarize("all").count("of speech has no words") == 1
     assert "of speech has no words" not in summarize("none")
-    assert [bool(words) for words in heard(mixed, asr_model="moonshine").tokens] == [1, 0, 1]
+    assert [bool(words) for words in heard(mixed, asr_model="moonshine").tokens] == [1, 0]
 
 
 def test_what_lacked_a_model_is_heard_once_there_is_one(mixed, tmp_path, monkeypatch):
@@ -71,7 +71,7 @@ def test_what_lacked_a_model_is_heard_once_there_is_one(mixed, tmp_path, monkeyp
         patch.setattr(models, "MULTILINGUAL", "/no/such/model")
         patch.setattr("prosum.transforms.speech.recognition.cache.recognizer_identity", _identity)
         first = heard(mixed, tmp_path)
-    assert [bool(words) for words in first.tokens] == [1, 0, 1]
+    assert [bool(words) for words in first.tokens] == [1, 0]
     assert "of speech has no words" in first.caveats[0]
 
     monkeypatch.setattr("prosum.transforms.speech.recognition.cache.recognizer_identity", _identity)

@@ -61,6 +61,6 @@ def test_a_loop_is_told_from_a_stammer():
 
 def test_one_odd_remark_changes_no_language_but_a_sentence_does():
     english, odd, german = {"en": 1}, {"de": 0.88, "en": 0.07}, {"de": 0.98, "en": 0.01}
-    assert likeliest_languages([english, odd, english], [9, 3, 9]) == ["en", "en", "en"]
-    assert likeliest_languages([english, german, english], [9, 7, 9]) == ["en", "de", "en"]
-    assert likeliest_languages([german, english, german], [9, 1, 9]) == ["de", "de", "de"]
+    assert likeliest_languages([english, odd, english], [9, 3, 9], 2) == ["en", "en", "en"]
+    assert likeliest_languages([english, german, english], [9, 7, 9], 2) == ["en", "de", "en"]
+    assert likeliest_languages([german, english, german], [9, 1, 9], 2) == ["de", "de", "de"]

@@ -13,7 +13,6 @@ Chances = Mapping[str, float]  # of each language, by its code
 
 _PIECES = PauseRules(pause=0.4, shortest=2.0, reach=np.inf, longest=5.0)
 _LEAST_CHANCE = 1e-3  # a model is never as sure as it says
-_FOR_ENGLISH = 2.0  # odds; an accent is often taken for another language, and seldom the reverse
 _ONE_OPINION = 3.0  # seconds; a shorter piece counts for less, and a longer one for more
 _CHANGE = 3.0  # what a change of language costs, as a logarithm of odds
 
@@ -26,11 +25,13 @@ def pieces_of(window: Window) -> list[Window]:
     return [Window(list(excerpts)) for _, excerpts in together]
 
 
-def likeliest_languages(chances: Sequence[Chances], lengths: Sequence[Seconds]) -> list[str]:
+def likeliest_languages(
+    chances: Sequence[Chances], lengths: Sequence[Seconds], for_english: float
+) -> list[str]:
     """Of pieces in a row. First English or not, as a model may know no more than that."""
     weights = np.array(lengths) / _ONE_OPINION
     english = np.array([each.get("en", 0) for each in chances])
-    is_other = _best_path(np.column_stack([english, (1 - english) / _FOR_ENGLISH]), weights)
+    is_other = _best_path(np.column_stack([english, (1 - english) / for_english]), weights)
     languages = ["en"] * len(chances)
     if rows := np.flatnonzero(is_other).tolist():
         codes = sorted({code for row in rows for code in chances[row]} - {"en"})

@@ -12,6 +12,10 @@ from prosum.transforms.speech.recognition.models import DETECTOR, Recognizer, lo
 from prosum.transforms.speech.recognition.windows import Decoded, Window, pack
 
 _UNLIKE_ENGLISH = 0.1  # the detector's chance, below which only a sure decoding is believed
+# Odds, as an accent is often taken for another language. They are higher where a draft
+# can still be refused.
+_FOR_ENGLISH, _FOR_DRAFTS = 2.0, 3.0
+_TOO_SHORT, _NO_OPINION = 1.5, {"en": 0.34}  # seconds; such a remark follows its neighbours
 
 
 class _Piece(NamedTuple):
@@ -33,7 +37,9 @@ def hear(
         return
     pieces = list(_judged(windows, model, settings))
     languages = likeliest_languages(
-        [piece.chances for piece in pieces], [piece.window.seconds for piece in pieces]
+        [piece.chances for piece in pieces],
+        [piece.window.seconds for piece in pieces],
+        _FOR_ENGLISH if model.packs_turns else _FOR_DRAFTS,
     )
     for language, pairs in groupby(zip(languages, pieces, strict=True), lambda pair: pair[0]):
         run = [piece for _, piece in pairs]
@@ -51,6 +57,8 @@ def _judged(windows: Sequence[Window], model: Recognizer, settings: Settings) ->
         for piece in pieces_of(window):
             if settings.asr_language:
                 yield _Piece(piece, {settings.asr_language: 1}, draft)
+            elif piece.seconds < _TOO_SHORT:
+                yield _Piece(piece, _NO_OPINION, draft)
             else:
                 judge = model if model.is_multilingual else load_model(DETECTOR)
                 yield _Piece(piece, judge.languages_of(piece), draft)
@@ -69,13 +77,17 @@ def _heard(
         if settings.asr_model:
             return _without_model(run, is_final=True)
         try:
-            model = load_model(model_for(settings, language))
+            other = load_model(model_for(settings, language))
         except TransientError as error:
             log.warning("Speech that is not English gets no words: %s. Then use --force.", error)
             return _without_model(run, is_final=False)
         # The detector takes some accents, and some languages, for others.
-        chances = model.languages_of(max(windows, key=lambda window: window.seconds))
+        chances = other.languages_of(max(windows, key=lambda window: window.seconds))
         language = max(chances, key=chances.__getitem__)
+        if language == "en":
+            run = [piece._replace(chances={"en": 1}) for piece in run]
+        else:
+            model = other
     if model.packs_turns:
         return model.hear(filter(is_wanted, windows), language)
     return _from_drafts(run, model)

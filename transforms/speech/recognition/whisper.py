@@ -13,7 +13,7 @@ from prosum.transforms.speech.recognition.doubt import LOOP_TOKENS, is_loop, is_
 from prosum.transforms.speech.recognition.windows import WINDOW_SECONDS, Decoded, Window
 
 _WORTH_HEARING = 1.5  # seconds of speech left after the last word
-_SHORTEST_JUDGED = 4 * SAMPLE_RATE
+_SHORTEST_JUDGED = 3 * SAMPLE_RATE
 _MOST_WORKERS = 4  # windows heard at once; further cores become their threads
 
 
