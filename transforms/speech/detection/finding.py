@@ -56,7 +56,9 @@ def _utterances(samples: Samples, probabilities: Floats) -> Indices:
 
 def _is_speech_again(samples: Samples, start: int, end: int) -> bool:
     """After a silence the detector takes the onset of a tune for a voice, but not its repeat."""
-    frames = min((end - start) // FRAME + _AFTERMATH, (len(samples) - start) // FRAME)
+    frames = (end - start) // FRAME + _AFTERMATH
+    if start + frames * FRAME > len(samples):  # a word repeated with no pause is a drone too
+        return True
     before = -(-_TO_SETTLE // frames)
     again = hear(np.tile(samples[start : start + frames * FRAME], before + 1)).probabilities
     return bool((again[before * frames :][: (end - start) // FRAME] > _SURE).any())
