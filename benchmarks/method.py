@@ -7,9 +7,9 @@ import sys
 
 from benchmarks.model.scoring import BUDGET, Tally
 from prosum.transforms.core.settings import NORMALIZATIONS, Settings
-from prosum.transforms.research.neural.corpus import read_corpus
 from prosum.transforms.summary.quality import word_precision
 from prosum.transforms.summary.stage import choose
+from training.ranker.corpus import read_corpus
 
 RANKERS = {
     "Longest": Settings(BUDGET, "longest"),

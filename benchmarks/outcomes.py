@@ -14,9 +14,9 @@ from prosum.transforms.core.records import Meeting, Ranking
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.ranking import rank
 from prosum.transforms.research.corpora.splits import split_of
-from prosum.transforms.research.neural.corpus import read_corpus
-from prosum.transforms.research.neural.synthetic import read_synthetic
 from prosum.transforms.summary.outcomes import THRESHOLDS, Outcomes, Thresholds, find_outcomes
+from training.ranker.corpus import read_corpus
+from training.ranker.synthetic import read_synthetic
 
 CHECK = Path(__file__).with_name("meetings") / "check"
 Ranked = list[tuple[Meeting, Ranking]]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.model import inputs, parts, peers, speed
 from prosum.transforms.research.corpora.splits import split_of
-from prosum.transforms.research.neural.corpus import read_corpus
+from training.ranker.corpus import read_corpus
 
 CARD = Path(__file__).parents[2] / "docs" / "model.md"
 # Each part's `tables` takes the meetings of its split and yields (name, Markdown) pairs.

@@ -6,10 +6,10 @@ from benchmarks.model.reading import broken_passages, topics_covered
 from benchmarks.model.scoring import BUDGET, Figures, Tables, Tally, figures_of
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.ranking.ordering import by_score
-from prosum.transforms.research.neural.corpus import Labelled
 from prosum.transforms.summary.budget import select
 from prosum.transforms.summary.quality import score_ranking
 from prosum.transforms.summary.stage import choose
+from training.ranker.corpus import Labelled
 
 TITLES = {
     "acts": "Dialogue acts with text",

@@ -13,8 +13,8 @@ from prosum.transforms.ranking.neural.evidence import centred, evidence_of
 from prosum.transforms.ranking.neural.model import bundled_model
 from prosum.transforms.ranking.neural.network import sigmoid
 from prosum.transforms.ranking.ordering import by_score
-from prosum.transforms.research.neural.corpus import Labelled
 from prosum.transforms.summary.budget import select
+from training.ranker.corpus import Labelled
 
 WEIGHTS = (0.1, 0.3)
 NEAREST, REPLY_SECONDS, STEPS = 10, 3.0, 8

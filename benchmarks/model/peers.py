@@ -18,11 +18,11 @@ from prosum.transforms.core.records import Mask, Meeting
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.words import tokens
 from prosum.transforms.research.evaluation.scores import METRICS
-from prosum.transforms.research.neural.corpus import Labelled
 from prosum.transforms.summary.budget import select
 from prosum.transforms.summary.quality import Scorer
 from prosum.transforms.summary.stage import choose
 from prosum.transforms.text.english import FILLERS
+from training.ranker.corpus import Labelled
 
 SHOWN = ("word_precision", "rouge1_f", "rouge2_f", "decision_recall")
 

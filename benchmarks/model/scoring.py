@@ -7,8 +7,8 @@ from statistics import fmean
 from prosum.transforms.core.records import Mask
 from prosum.transforms.core.settings import Budget
 from prosum.transforms.research.evaluation.formatting import table
-from prosum.transforms.research.neural.conditions import Example
 from prosum.transforms.summary.quality import share_chosen, share_touched
+from training.ranker.conditions import Example
 
 BUDGET = Budget("ratio", 0.16)
 Figures = Mapping[str, float | None]

@@ -11,7 +11,7 @@ from prosum.transforms.core.settings import Settings
 from prosum.transforms.ranking import rank
 from prosum.transforms.ranking.neural.encoder import read
 from prosum.transforms.research.evaluation.formatting import table
-from prosum.transforms.research.neural.corpus import Labelled
+from training.ranker.corpus import Labelled
 
 
 def _row(title: str, meetings: Sequence[Meeting]) -> list[str]:

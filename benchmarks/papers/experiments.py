@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from benchmarks.papers.published import JAUHAR_RATIOS, XIE_TEST
-from benchmarks.papers.tables import read_tables
 from prosum.cli import main as cli
 from prosum.transforms.core.records import Meeting
 from prosum.transforms.ranking.svm.features import FeatureSet, commonest_features
@@ -17,6 +16,7 @@ from prosum.transforms.research.corpora.splits import split_of
 from prosum.transforms.research.evaluation.scores import Scores
 from prosum.transforms.research.svm.tuning import RATIOS, Trial, Tuner
 from prosum.transforms.summary.quality import references_of, score_summary
+from training.tables import read_tables
 
 UNTRAINED = ("walk", "longest", "begin", "tfidf", "lte", "random", "oracle")
 TEST_SYSTEMS = tuple(XIE_TEST["rouge1_f"])

@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.speakers.recordings import HELD_OUT, STEP, TUNING, Recording, recording, speaking
 from prosum.transforms.core.intervals import union
 from prosum.transforms.core.records import SAMPLE_RATE, Meeting, Samples, Utterance
-from prosum.transforms.research.neural.conditions import spoken_words
+from training.ranker.conditions import spoken_words
 
 _FRAME = round(STEP * SAMPLE_RATE)
 _LEAST_SECONDS = 15  # of a voice's own speech

@@ -19,13 +19,13 @@ from prosum.transforms.core.intervals import covers, union
 from prosum.transforms.core.records import SAMPLE_RATE, Floats, Mask, Meeting, Source, Track
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.steps import run_here
-from prosum.transforms.research.neural.conditions import spoken_words
 from prosum.transforms.storage import stat
 from prosum.transforms.summary.budget import select
 from prosum.transforms.summary.stage import summarizing
 from prosum.transforms.transcripts import read_transcript
 from prosum.transforms.transcripts.cues import utterances_from_cues
 from prosum.transforms.utterances.stage import Unmeasured, measuring
+from training.ranker.conditions import spoken_words
 
 EXCERPT, EXCERPT_START = "ES2002a", 120.0
 COLUMNS = ("opening", "none", "found", "true")

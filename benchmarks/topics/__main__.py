@@ -11,16 +11,7 @@ from statistics import fmean
 
 import numpy as np
 
-from benchmarks.topics.qmsum import Marked, read_qmsum
-from benchmarks.topics.scoring import (
-    NEAR_SECONDS,
-    boundary_f1,
-    corpus_meetings,
-    overlap,
-    pk,
-    title_stems,
-    without,
-)
+from benchmarks.topics.scoring import NEAR_SECONDS, boundary_f1, pk
 from prosum.transforms.core.records import Indices, Mask, Meeting
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.research.corpora.splits import TEST_MEETINGS
@@ -29,6 +20,8 @@ from prosum.transforms.summary.sections import name_topics
 from prosum.transforms.summary.stage import choose
 from prosum.transforms.text.boundaries import find_topics
 from prosum.transforms.text.terms import content_words, idf_of
+from training.topics.qmsum import Marked, read_qmsum
+from training.topics.targets import corpus_meetings, overlap, title_stems, without
 
 
 def equal_lengths(meeting: Meeting) -> Indices:

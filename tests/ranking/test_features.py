@@ -7,12 +7,12 @@ from prosum.transforms.ranking.neural.features.timeline import WINDOWS, Timeline
 from prosum.transforms.ranking.neural.features.timing import timing_features
 from prosum.transforms.ranking.neural.features.turns import turn_features
 from prosum.transforms.ranking.neural.features.wording import wording_features
-from prosum.transforms.research.neural.conditions import DETECTOR_LAG, as_detected
 from prosum.transforms.speech.detection.finding import find_utterances
 from prosum.transforms.speech.detection.pauses import PauseRules
 from prosum.transforms.transcripts import read_transcript
 from tests.builders import meeting_of, source_of
 from tests.ranking.talks import ranked
+from training.ranker.conditions import DETECTOR_LAG, as_detected
 
 
 def test_sums_around_an_utterance_equal_the_overlaps_counted_one_by_one():

@@ -1,25 +1,25 @@
-"""Building the model. These need the `research` extra, and download the pretrained encoder."""
+"""Building the model. These need the `training` extra, and download the pretrained encoder."""
 
 import numpy as np
 import pytest
 
 from prosum.transforms.ranking.neural import encoder
 from prosum.transforms.ranking.neural.inputs import inputs_of
-from prosum.transforms.research.neural.corpus import Labelled
 from prosum.transforms.summary.quality import auroc
 from tests.ranking.talks import annotated
 from tests.research.labelled import labelled_meeting
+from training.ranker.corpus import Labelled
 
 pytestmark = pytest.mark.heavy
 
 
 @pytest.fixture(autouse=True)
 def _needs_torch():
-    pytest.importorskip("torch", reason="needs the research extra")
+    pytest.importorskip("torch", reason="needs the training extra")
 
 
 def test_a_network_learns_a_planted_rule_and_training_repeats_exactly():
-    from prosum.transforms.research.neural.recipe import train_networks
+    from training.ranker.recipe import train_networks
 
     meetings = [Labelled("icsi", labelled_meeting(seed)) for seed in range(20)]
     first, second = (train_networks(meetings, {"text": ("acts",)}, 1)["text"] for _ in range(2))
@@ -29,7 +29,7 @@ def test_a_network_learns_a_planted_rule_and_training_repeats_exactly():
 
 
 def test_the_encoder_learns_a_word_and_keeps_it_in_eight_bits(tmp_path):
-    from prosum.transforms.research.neural import fine_tuning
+    from training.ranker import fine_tuning
 
     meetings = [Labelled("icsi", annotated(f"m{seed}", seed, "banana")) for seed in range(16)]
     model, optimizer = fine_tuning.begin()

@@ -9,13 +9,13 @@ from prosum.transforms.core.records import Labels, Meeting, Utterance, Word
 from prosum.transforms.ranking.neural.inputs import inputs_of, level_of
 from prosum.transforms.ranking.neural.model import bundled_model
 from prosum.transforms.ranking.neural.network import Weights, forward, own_slopes
-from prosum.transforms.research.neural.conditions import spoken_words
-from prosum.transforms.research.neural.corpus import Labelled, read_corpus
-from prosum.transforms.research.neural.curriculum import CONDITIONS, CURRICULUM, WITH_TEXT
-from prosum.transforms.research.neural.roughening import misheard
-from prosum.transforms.research.neural.synthetic import divide, read_synthetic
 from tests.ranking.talks import annotated, talk
 from tests.research.labelled import write_tables
+from training.ranker.conditions import spoken_words
+from training.ranker.corpus import Labelled, read_corpus
+from training.ranker.curriculum import CONDITIONS, CURRICULUM, WITH_TEXT
+from training.ranker.roughening import misheard
+from training.ranker.synthetic import divide, read_synthetic
 
 
 def corpus(name, seeds, marker="agreed"):

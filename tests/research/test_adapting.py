@@ -13,7 +13,7 @@ from prosum.transforms.core.records import Labels
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.ranking import rank
 from prosum.transforms.ranking.neural.adaptation import dump_adaptation, load_adaptation
-from prosum.transforms.research.neural.adapting import adapt
+from prosum.transforms.research.adaptation.fitting import adapt
 from prosum.transforms.summary.quality import auroc
 from tests.ranking.talks import annotated
 from tests.research.labelled import labelled_meeting, unlabelled, write_tables

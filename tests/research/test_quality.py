@@ -9,8 +9,8 @@ from benchmarks.model.scoring import Tally
 from prosum.transforms.research.corpora import CORPORA
 from prosum.transforms.research.corpora.nxt import Release
 from prosum.transforms.research.corpora.splits import AMI_DEVELOPMENT, ICSI_DEVELOPMENT
-from prosum.transforms.research.neural.corpus import Labelled
 from tests.research.conftest import unpack
+from training.ranker.corpus import Labelled
 
 pytestmark = pytest.mark.heavy
 

@@ -1,10 +1,9 @@
 """The bundled statistics of English meetings, which stand in for a corpus in `summarize`.
 
 Counted on the ICSI (Janin et al. 2003) and AMI (Carletta et al. 2005) corpora, both CC BY 4.0,
-less their test meetings, by `python -m benchmarks.papers.lexicon`.
+less their test meetings, by `python -m training.word_statistics`.
 """
 
-import io
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
@@ -23,22 +22,11 @@ class Background:
     spread: dict[str, int]  # the stretches that hold each word
     topic_counts: Floats  # for each word of `spread`, its occurrences under each topic
 
-    def to_bytes(self) -> bytes:
-        stream = io.BytesIO()
-        np.savez_compressed(
-            stream,
-            stretches=self.stretches,
-            words=list(self.spread),
-            spread=list(self.spread.values()),
-            topic_counts=self.topic_counts.round(1).astype(np.float16),
-        )
-        return stream.getvalue()
-
 
 @cache
 def english_background() -> Background:
-    data = resources.files(__package__).joinpath("assets", ASSET).read_bytes()
-    with np.load(io.BytesIO(data)) as arrays:
+    asset = resources.files(__package__).joinpath("assets", ASSET)
+    with asset.open("rb") as stream, np.load(stream) as arrays:
         spread = dict(zip(arrays["words"].tolist(), arrays["spread"].tolist(), strict=True))
         return Background(int(arrays["stretches"]), spread, arrays["topic_counts"].astype(float))
 

@@ -25,7 +25,7 @@ _CLOSES = re.compile(
 _FIRST_WORDS = 16
 _NEARBY_SECONDS = 30.0
 
-# Fitted by `python -m benchmarks.topics.fit`: each sign's share of the log odds.
+# Fitted by `python -m training.topics`: each sign's share of the log odds.
 WEIGHTS = {
     "silence": 1.45,
     "new speaker": 0.75,

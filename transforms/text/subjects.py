@@ -30,7 +30,7 @@ _ANNOUNCES = regex.compile(
 )
 _ABSTRACT = regex.compile(r"(?:ion|ment|ing|ity|ance|ence|ure|gy|sis|al)s?$")
 
-# Fitted by `python -m benchmarks.topics.fit`, to how well a phrase matches people's titles.
+# Fitted by `python -m training.topics`, to how well a phrase matches people's titles.
 WEIGHTS = {
     "times said": -0.15,
     "times said, if a compound": 0.28,

@@ -1,6 +1,6 @@
 """Fit the weights of text/openings.py and text/subjects.py, and print them.
 
-Run as `python -m benchmarks.topics.fit TABLES...`, each a folder written by `prosum import`.
+Run as `python -m training.topics TABLES...`, each a folder written by `prosum import`.
 It reads QMSum's training meetings, and the corpora's that are in neither's held-out sets.
 """
 
@@ -12,11 +12,11 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.topics.qmsum import Marked, read_qmsum
-from benchmarks.topics.scoring import corpus_meetings, overlap, shown_by, title_stems
 from prosum.transforms.research.corpora.splits import TEST_MEETINGS
 from prosum.transforms.text.openings import signs
 from prosum.transforms.text.subjects import Subjects
+from training.topics.qmsum import Marked, read_qmsum
+from training.topics.targets import corpus_meetings, overlap, shown_by, title_stems
 
 
 def opening_weights(groups: list[list[Marked]]) -> dict[str, float]:

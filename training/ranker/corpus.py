@@ -8,9 +8,9 @@ from prosum.transforms import storage
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.records import Meeting, Source
 from prosum.transforms.research.corpora.splits import TEST_MEETINGS
-from prosum.transforms.research.neural.conditions import Example, Rules
-from prosum.transforms.research.neural.curriculum import CONDITIONS
 from prosum.transforms.transcripts import read_transcript
+from training.ranker.conditions import Example, Rules
+from training.ranker.curriculum import CONDITIONS
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,11 +16,11 @@ from transformers import BertModel
 
 from prosum.transforms.ranking.neural.encoder import OUTPUTS, WIDTH
 from prosum.transforms.ranking.neural.windows import CONTEXT, WINDOW, windows_of
-from prosum.transforms.research.neural.conditions import Example
-from prosum.transforms.research.neural.corpus import Labelled
-from prosum.transforms.research.neural.curriculum import WITH_TEXT
-from prosum.transforms.research.neural.roughening import hesitant, misheard
-from prosum.transforms.research.neural.synthetic import SYNTHETIC
+from training.ranker.conditions import Example
+from training.ranker.corpus import Labelled
+from training.ranker.curriculum import WITH_TEXT
+from training.ranker.roughening import hesitant, misheard
+from training.ranker.synthetic import SYNTHETIC
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 LAYERS = 4  # of its six; the cost of reading a meeting is in proportion

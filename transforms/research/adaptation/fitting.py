@@ -15,7 +15,7 @@ from prosum.transforms.ranking.neural.evidence import evidence_of
 from prosum.transforms.ranking.neural.model import bundled_model
 from prosum.transforms.ranking.ordering import by_score
 from prosum.transforms.ranking.svm.model import fingerprint
-from prosum.transforms.research.neural.logistic import best_intercept, fit_logistic
+from prosum.transforms.research.adaptation.logistic import best_intercept, fit_logistic
 from prosum.transforms.summary.budget import select
 from prosum.transforms.summary.quality import references_of, word_precision
 

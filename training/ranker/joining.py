@@ -7,11 +7,11 @@ import numpy as np
 from prosum.transforms.core.records import Floats
 from prosum.transforms.ranking.neural.evidence import centred, evidence_of, signals
 from prosum.transforms.ranking.neural.model import Model
-from prosum.transforms.research.neural.conditions import Example
-from prosum.transforms.research.neural.corpus import Labelled, by_corpus
-from prosum.transforms.research.neural.curriculum import WITH_TEXT
-from prosum.transforms.research.neural.logistic import best_intercept, fit_logistic
-from prosum.transforms.research.neural.synthetic import SYNTHETIC
+from prosum.transforms.research.adaptation.logistic import best_intercept, fit_logistic
+from training.ranker.conditions import Example
+from training.ranker.corpus import Labelled, by_corpus
+from training.ranker.curriculum import WITH_TEXT
+from training.ranker.synthetic import SYNTHETIC
 
 _PENALTY = 1e-5
 Rows = tuple[Floats, Floats, Floats, Floats]  # the columns, targets, weights and offsets of a fit

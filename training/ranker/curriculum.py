@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from prosum.transforms.core.records import Meeting
-from prosum.transforms.research.neural import conditions
-from prosum.transforms.research.neural.conditions import DETECTOR_LAG, Example, Rules
-from prosum.transforms.research.neural.found_turns import found_turns
+from training.ranker import conditions
+from training.ranker.conditions import DETECTOR_LAG, Example, Rules
+from training.ranker.found_turns import found_turns
 
 CONDITIONS: dict[str, Callable[[Meeting, Rules], Example]] = {
     "acts": conditions.acts,

@@ -10,16 +10,17 @@ import numpy as np
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.records import Labels, Meeting, Source, Utterance, Word
 from prosum.transforms.research.corpora.splits import split_of
-from prosum.transforms.research.neural.corpus import Labelled
 from prosum.transforms.text.sentences import ends_clause
+from training.ranker.corpus import Labelled
 
 SYNTHETIC = "synthetic"
+WRITTEN = Path(__file__).with_name("meetings")  # those to learn from
 _HOLD_OUT_EVERY = 7
 _SECONDS_PER_WORD = 0.33
 _BREATH, _TURN = 0.3, 0.6  # mean seconds of silence after a clause, and after a line
 
 
-def read_synthetic(folder: str) -> list[Labelled]:
+def read_synthetic(folder: str | Path) -> list[Labelled]:
     paths = sorted(Path(folder).glob("*.tsv"))
     if not paths:
         raise UsageError(f"{folder}: no written meetings (*.tsv)")

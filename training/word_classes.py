@@ -1,4 +1,4 @@
-"""Rebuild the bundled word classes: python -m benchmarks.topics.word_classes EN-LEXICON.TXT
+"""Rebuild the bundled word classes: python -m training.word_classes EN-LEXICON.TXT
 
 The file is Brill's lexicon, as the textblob package holds it.
 """

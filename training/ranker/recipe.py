@@ -8,10 +8,10 @@ import numpy as np
 from prosum.transforms.ranking.neural.features.neighbours import Singles
 from prosum.transforms.ranking.neural.inputs import inputs_of, squashed
 from prosum.transforms.ranking.neural.network import Ensemble
-from prosum.transforms.research.neural.conditions import Example
-from prosum.transforms.research.neural.corpus import Labelled, by_corpus
-from prosum.transforms.research.neural.curriculum import CURRICULUM
-from prosum.transforms.research.neural.descent import Lesson, fit
+from training.ranker.conditions import Example
+from training.ranker.corpus import Labelled, by_corpus
+from training.ranker.curriculum import CURRICULUM
+from training.ranker.descent import Lesson, fit
 
 MEMBERS = 4
 DECISION_WEIGHT = 2.0  # in the loss, of an utterance that supports a decision, given its words

@@ -12,11 +12,11 @@ from tqdm import tqdm
 from prosum.transforms.core.errors import ProsumError
 from prosum.transforms.ranking.neural.encoder import ENCODER
 from prosum.transforms.ranking.neural.model import BUNDLED, Model, to_bytes
-from prosum.transforms.research.neural import fine_tuning
-from prosum.transforms.research.neural.corpus import Labelled, read_corpus
-from prosum.transforms.research.neural.joining import fit_joint
-from prosum.transforms.research.neural.recipe import train_networks
-from prosum.transforms.research.neural.synthetic import SYNTHETIC, divide, read_synthetic
+from training.ranker import fine_tuning
+from training.ranker.corpus import Labelled, read_corpus
+from training.ranker.joining import fit_joint
+from training.ranker.recipe import train_networks
+from training.ranker.synthetic import SYNTHETIC, WRITTEN, divide, read_synthetic
 
 
 def _fine_tuned(meetings: Sequence[Labelled]) -> bytes:
@@ -33,17 +33,14 @@ def _fine_tuned(meetings: Sequence[Labelled]) -> bytes:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        "python -m prosum.transforms.research.neural", description=__doc__
-    )
+    parser = argparse.ArgumentParser("python -m training.ranker", description=__doc__)
     parser.add_argument("icsi", help="the folder of ICSI's tables")
     parser.add_argument("ami", help="the folder of AMI's tables")
-    parser.add_argument("synthetic", help="the folder of written meetings to learn from")
     parser.add_argument("--keep-encoder", action="store_true", help="rebuild only the rest")
     arguments = parser.parse_args()
     try:
         corpora = read_corpus("icsi", arguments.icsi) + read_corpus("ami", arguments.ami)
-        training, held_out = divide(corpora + read_synthetic(arguments.synthetic))
+        training, held_out = divide(corpora + read_synthetic(WRITTEN))
     except ProsumError as error:
         sys.exit(str(error))
     if not arguments.keep_encoder:

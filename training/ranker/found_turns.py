@@ -9,14 +9,8 @@ import numpy as np
 
 from prosum.transforms.core.intervals import union
 from prosum.transforms.core.records import Floats, Indices, Meeting, Utterance
-from prosum.transforms.research.neural.conditions import (
-    DETECTOR_LAG,
-    Example,
-    Rules,
-    example_of,
-    spoken_words,
-)
 from prosum.transforms.speech.speakers.turns import cut_turns, spoken_until
+from training.ranker.conditions import DETECTOR_LAG, Example, Rules, example_of, spoken_words
 
 _BRIDGED = 0.5  # seconds of silence that the segmentation takes for part of a turn
 _SHORTEST_PAUSE = 0.1  # that the detector reports

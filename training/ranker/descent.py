@@ -9,7 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from prosum.transforms.ranking.neural.features.neighbours import VIEWS, Singles
 from prosum.transforms.ranking.neural.network import Weights, forward
-from prosum.transforms.research.neural.logistic import best_intercept
+from prosum.transforms.research.adaptation.logistic import best_intercept
 
 HIDDEN_UNITS, SHARED_UNITS, SECOND_UNITS = 64, 24, 32
 STEPS, FEWEST_EPOCHS, MOST_EPOCHS = 600, 3, 5

@@ -1,14 +1,16 @@
-"""Rebuild the bundled word statistics: python -m benchmarks.papers.lexicon TABLES..."""
+"""Rebuild the bundled word statistics: python -m training.word_statistics TABLES..."""
 
 import argparse
 from pathlib import Path
 
-from benchmarks.papers.tables import read_tables
-from prosum.transforms import text as lexicon
+import numpy as np
+
+from prosum.transforms import text
 from prosum.transforms.research.corpora.splits import TEST_MEETINGS
-from prosum.transforms.text.background import ASSET, Background
+from prosum.transforms.text.background import ASSET
 from prosum.transforms.text.plsa import topic_counts
 from prosum.transforms.text.stretches import spread, stretches
+from training.tables import read_tables
 
 # A word in fewer stretches is hardly less rare than one never seen, and most words are such.
 FEWEST_STRETCHES = 3
@@ -27,11 +29,15 @@ def main() -> None:
     words, counts = topic_counts(documents)
     stretches_with = spread(documents)
     kept = [row for row, word in enumerate(words) if stretches_with[word] >= FEWEST_STRETCHES]
-    background = Background(
-        len(documents), {words[row]: stretches_with[words[row]] for row in kept}, counts[kept]
+    asset = Path(text.__file__).with_name("assets") / ASSET
+    np.savez_compressed(
+        asset,
+        stretches=len(documents),
+        words=[words[row] for row in kept],
+        spread=[stretches_with[words[row]] for row in kept],
+        topic_counts=counts[kept].round(1).astype(np.float16),
     )
-    size = (Path(lexicon.__file__).parent / "assets" / ASSET).write_bytes(background.to_bytes())
-    print(f"{len(kept)} words from {len(documents)} stretches, in {size} bytes")
+    print(f"{len(kept)} words from {len(documents)} stretches, in {asset.stat().st_size} bytes")
 
 
 if __name__ == "__main__":

@@ -22,12 +22,12 @@ from prosum.transforms.core.records import (
     Word,
 )
 from prosum.transforms.core.words import tokens
-from prosum.transforms.research.neural.roughening import misheard
 from prosum.transforms.speech.detection.finding import padded
 from prosum.transforms.speech.detection.pauses import PauseRules, cut_at_pauses
 from prosum.transforms.summary.quality import Links
 from prosum.transforms.text.english import FILLERS
 from prosum.transforms.transcripts.cues import CueRules, utterances_from_cues, utterances_from_words
+from training.ranker.roughening import misheard
 
 CUE_SECONDS = (5, 25)  # a caption closes at the first act's end past a length drawn from this range
 CUE_PAUSE: Seconds = 2.0

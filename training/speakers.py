@@ -1,6 +1,6 @@
-"""Makes the two bundled models from their published files. Needs torch, onnx and onnxruntime.
+"""Rebuild the two bundled speaker models from their published files.
 
-python benchmarks/speakers/export.py model.onnx pretrained.pt transforms/speech/speakers/assets
+python -m training.speakers model.onnx pretrained.pt transforms/speech/speakers/assets
 """
 
 import sys

@@ -1,0 +1,1 @@
+"""Builds the bundled models and weights. It is not shipped: see docs/training.md."""

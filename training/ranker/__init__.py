@@ -1,0 +1,1 @@
+"""Builds the default ranker from the corpora. Needs the `training` extra."""

@@ -1,0 +1,1 @@
+"""Fits the default ranker to a user's labels, for `prosum train --ranker auto`."""

@@ -1,1 +1,0 @@
-"""Builds the bundled model from the corpora. Needs the `research` extra."""
