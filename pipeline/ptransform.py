@@ -9,7 +9,7 @@ from apache_beam.typehints.decorators import IOTypeHints
 
 from prosum.choices import Options, settings_from
 from prosum.discovery import discover
-from prosum.discovery.identity import told_apart
+from prosum.discovery.ids import told_apart
 from prosum.discovery.inputs import folder_of, named_file
 from prosum.discovery.naming import folded
 from prosum.transforms.core.distributed import RunStages

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from prosum.discovery.choosing import choose
 from prosum.discovery.entries import look_up
 from prosum.discovery.exclusion import Exclusion
-from prosum.discovery.grouping import group_members
 from prosum.discovery.groups import Group, in_parallel
-from prosum.discovery.identity import refuse_shared_ids, safe_id
+from prosum.discovery.ids import refuse_shared_ids, safe_id
 from prosum.discovery.manifest import Entry
 from prosum.discovery.naming import folded
+from prosum.discovery.pairing import group_members
 from prosum.discovery.results import Discovery, Found, PassedOver
 from prosum.discovery.strays import OUTPUT
 from prosum.discovery.survey import Survey

@@ -7,10 +7,10 @@ from functools import cache
 
 from prosum.discovery.choosing import transcript_and_script
 from prosum.discovery.dates import written_date
-from prosum.discovery.grouping import recording_stem
 from prosum.discovery.groups import in_parallel
 from prosum.discovery.manifest import Entry, Row
 from prosum.discovery.naming import date_of, title_of
+from prosum.discovery.pairing import recording_stem
 from prosum.discovery.results import Found
 from prosum.transforms import storage
 from prosum.transforms.core.errors import Conflict, InputError, ProsumError

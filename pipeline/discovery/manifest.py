@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from prosum.discovery.identity import safe_id
+from prosum.discovery.ids import safe_id
 from prosum.discovery.inputs import folder_of
 from prosum.discovery.naming import classify, split_suffix
 from prosum.transforms import storage

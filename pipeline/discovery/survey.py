@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from prosum.discovery import inputs
-from prosum.discovery.grouping import Group
-from prosum.discovery.identity import safe_id
+from prosum.discovery.ids import safe_id
 from prosum.discovery.inputs import RealFolders, Root, folder_of
 from prosum.discovery.manifest import Entry, read_manifest
 from prosum.discovery.naming import Member, classify, split_suffix
+from prosum.discovery.pairing import Group
 from prosum.discovery.results import Found, PassedOver
 from prosum.discovery.strays import Strays
 from prosum.transforms import storage

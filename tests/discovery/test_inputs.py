@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prosum.discovery import discover
-from prosum.discovery.identity import safe_id
+from prosum.discovery.ids import safe_id
 from prosum.transforms.core.errors import StorageError, UsageError
 from tests.discovery.views import meetings, passed_over
 

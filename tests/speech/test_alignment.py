@@ -15,7 +15,6 @@ from prosum.transforms.core.records import Meeting, Utterance, Word
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.words import split_words
 from prosum.transforms.speech.alignment.align import aligned
-from prosum.transforms.speech.alignment.levels import LEVELS
 from prosum.transforms.speech.alignment.matching import viterbi
 from prosum.transforms.speech.alignment.script import sentences_in
 from prosum.transforms.storage import File
@@ -44,8 +43,8 @@ def script_of(utterances):
     return "".join(f"{utterance.speaker}: {utterance.text}\n" for utterance in utterances)
 
 
-def align(text, heard, *level):
-    return aligned(sentences_in(text), heard, *level)
+def align(text, heard):
+    return aligned(sentences_in(text), heard)
 
 
 def start_errors(meeting, truth):
@@ -56,9 +55,8 @@ def words_by_speaker(utterances):
     return sorted((u.speaker, word) for u in utterances for word in split_words(u.text))
 
 
-@pytest.mark.parametrize("level", LEVELS)
-def test_every_word_is_kept_with_its_speaker_and_its_time(sample, level):
-    meeting = align(script_of(sample.utterances), heard_as(sample.utterances), level)
+def test_every_word_is_kept_with_its_speaker_and_its_time(sample):
+    meeting = align(script_of(sample.utterances), heard_as(sample.utterances))
 
     assert words_by_speaker(meeting.utterances) == words_by_speaker(sample.utterances)
     assert np.percentile(start_errors(meeting, sample.utterances), 90) < 0.25
@@ -117,10 +115,9 @@ def test_a_line_that_was_talked_over_stays_between_its_neighbours():
         ["صباح الخير جميعا.", "سنناقش اليوم المشروع الجديد.", "نحتاج إلى مزيد من الوقت."],
     ],
 )
-@pytest.mark.parametrize("level", LEVELS)
-def test_any_script(lines, level):
+def test_any_script(lines):
     truth = [Utterance(4 * n, 4 * n + 3, None, line) for n, line in enumerate(lines)]
-    meeting = align("\n".join(lines), heard_as(truth, 0.15), level)
+    meeting = align("\n".join(lines), heard_as(truth, 0.15))
     assert [utterance.text for utterance in meeting.utterances] == lines
     assert start_errors(meeting, truth).max() < 0.5
 

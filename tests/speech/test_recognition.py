@@ -16,7 +16,6 @@ from prosum.transforms.audio.clips import read_clips
 from prosum.transforms.core.records import SAMPLE_RATE, Track
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.words import tokens
-from prosum.transforms.speech.alignment.levels import DEFAULT_LEVEL
 from prosum.transforms.speech.recognition import listening
 from prosum.transforms.speech.recognition.models import load_model
 from prosum.transforms.speech.recognition.whisper import Whisper
@@ -167,5 +166,5 @@ def test_the_nasa_interview_is_summarized_from_its_untimed_text(real_data, whisp
 def test_real_starts_are_found_again(real_data, settings, tmp_path, recording, transcript, read):
     speech = speech_of(source_of(real_data / "audio" / recording), settings)
     heard = recognize(speech, range(len(speech)), settings, str(tmp_path))
-    errors = start_errors(read(real_data / "audio" / transcript), heard, DEFAULT_LEVEL)
+    errors = start_errors(read(real_data / "audio" / transcript), heard)
     assert np.median(np.abs(errors)) <= 0.25

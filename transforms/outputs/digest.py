@@ -32,7 +32,7 @@ UNSEALED = re.compile(
 )
 
 
-class Heard(NamedTuple):
+class QuotedMeeting(NamedTuple):
     """The meeting that a point comes from. Its id names folders, so only the JSON gives that."""
 
     id: str
@@ -57,7 +57,7 @@ class Spoken(NamedTuple):
 class Point:
     """A line of the digest."""
 
-    meeting: Heard
+    meeting: QuotedMeeting
     kind: str | None  # "decision" or "action"
     text: str  # for display; empty where the meeting has no words
     utterances: tuple[Spoken, ...]
@@ -82,7 +82,7 @@ class Point:
 
 class Chapter(NamedTuple):
     heading: str | None
-    meetings: list[tuple[Heard, list[Point]]]
+    meetings: list[tuple[QuotedMeeting, list[Point]]]
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Digest:
         return f"Digest: {', '.join(narrowed)}" if narrowed else "Digest"
 
     @property
-    def meetings(self) -> list[Heard]:
+    def meetings(self) -> list[QuotedMeeting]:
         return list(dict.fromkeys(point.meeting for point in self.points))
 
     @property

@@ -24,9 +24,9 @@ from prosum.transforms.prosody.contours import (
     frame_counts,
 )
 from prosum.transforms.prosody.kernels.candidates import find_candidates
-from prosum.transforms.prosody.kernels.lanes import WIDTH, call
 from prosum.transforms.prosody.kernels.levels import frame_levels, smoothed_power, squares_and_peaks
 from prosum.transforms.prosody.kernels.path import best_paths
+from prosum.transforms.prosody.kernels.simd import WIDTH, call
 from prosum.transforms.prosody.tables import Singles
 
 _SAMPLE_BYTES = 4

@@ -22,7 +22,7 @@ from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.settings import Budget
 from prosum.transforms.core.wording import counted
 from prosum.transforms.core.words import tokens
-from prosum.transforms.outputs.digest import Digest, Heard, Point, Spoken
+from prosum.transforms.outputs.digest import Digest, Point, QuotedMeeting, Spoken
 from prosum.transforms.summary.budget import WORDS_PER_SECOND
 from prosum.transforms.summary.display import tidy
 from prosum.transforms.text.english import is_english
@@ -77,7 +77,7 @@ def _joined(excerpts: list[Excerpt]) -> list[Excerpt]:
 
 
 def _points(meeting: Stored, entry: Entry, excerpts: list[Excerpt], reel: Reel) -> list[Point]:
-    heard = Heard(entry.id, entry.title, entry.date, entry.date_is_guess)
+    quoted = QuotedMeeting(entry.id, entry.title, entry.date, entry.date_is_guess)
     english = is_english(
         [tokens(join_phrases([each.text for each in meeting.lines[:100] if each.text]))]
     )
@@ -86,7 +86,7 @@ def _points(meeting: Stored, entry: Entry, excerpts: list[Excerpt], reel: Reel) 
         spans = [span for row in excerpt.rows if (span := reel.spans.get((entry.id, row)))]
         points.append(
             Point(
-                heard,
+                quoted,
                 excerpt.kind,
                 excerpt.quoted or tidy(excerpt.text, english),
                 tuple(Spoken(*line[:4], line.recognized) for line in excerpt.lines),

@@ -5,7 +5,7 @@ The forward transform leaves its points in digit-reversed order and the inverse 
 which saves sorting them. `turns` holds the cosine and sine of pi * k / n for each k below 2n.
 """
 
-from prosum.transforms.prosody.kernels.lanes import (
+from prosum.transforms.prosody.kernels.simd import (
     WIDTH,
     Lanes,
     Pointer,

@@ -9,7 +9,7 @@ import math
 from numba import float32, int64
 
 from prosum.transforms.prosody.kernels.autocorrelation import autocorrelate
-from prosum.transforms.prosody.kernels.lanes import (
+from prosum.transforms.prosody.kernels.simd import (
     FLOATS,
     INTEGERS,
     WIDTH,

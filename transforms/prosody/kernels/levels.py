@@ -2,7 +2,7 @@
 
 from numba import float32, int64
 
-from prosum.transforms.prosody.kernels.lanes import (
+from prosum.transforms.prosody.kernels.simd import (
     DOUBLES,
     FLOATS,
     INTEGERS,

@@ -5,7 +5,7 @@ import math
 from numba import float32, int64
 
 from prosum.transforms.prosody.kernels.candidates import ABSENT, UNVOICED
-from prosum.transforms.prosody.kernels.lanes import (
+from prosum.transforms.prosody.kernels.simd import (
     DOUBLES,
     FLOATS,
     INTEGERS,

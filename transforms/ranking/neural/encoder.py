@@ -9,7 +9,7 @@ import numpy as np
 from prosum.transforms.core.onnx import session
 from prosum.transforms.core.process import cores
 from prosum.transforms.core.records import Floats, Indices, Mask, Meeting
-from prosum.transforms.ranking.neural.windows import ASSETS, CONTEXT, Window, windows_of
+from prosum.transforms.ranking.neural.windows import ASSETS, CONTEXT, WordPieces, windows_of
 
 ENCODER = str(ASSETS / "encoder.onnx")
 OUTPUTS = ("importance", "decision", "action")
@@ -37,7 +37,7 @@ def read(meeting: Meeting, encoder: str = ENCODER) -> Reading:
     return Reading(logits, vectors, counts > 0)
 
 
-def _pooled(encoder: Any, window: Window) -> tuple[Indices, Floats, Floats]:
+def _pooled(encoder: Any, window: WordPieces) -> tuple[Indices, Floats, Floats]:
     """The window's utterances, the sums of their pieces' outputs, and how many pieces each has."""
     # One window at a time: 8-bit arithmetic is scaled to its batch, and needs no padding this way.
     outputs = encoder.run(["logits", "vectors"], {"pieces": window.pieces[None]})

@@ -22,7 +22,7 @@ CONTEXT = -1  # the row of a piece that counts for no utterance
 _SAME_SPEAKER, _NEW_SPEAKER = ".", "-"
 
 
-class Window(NamedTuple):
+class WordPieces(NamedTuple):
     pieces: Indices
     rows: Indices  # the utterance of each piece
 
@@ -32,7 +32,7 @@ def _tokenizer() -> BertWordPieceTokenizer:
     return BertWordPieceTokenizer(str(ASSETS / "vocabulary.txt"))
 
 
-def _stream(meeting: Meeting) -> Window:
+def _stream(meeting: Meeting) -> WordPieces:
     tokenizer, speaker = _tokenizer(), None
     pieces: list[int] = []
     rows: list[int] = []
@@ -49,10 +49,10 @@ def _stream(meeting: Meeting) -> Window:
         pieces += own
         rows += [row] * len(own)
         speaker = utterance.speaker
-    return Window(np.array(pieces, dtype=np.int64), np.array(rows, dtype=np.int64))
+    return WordPieces(np.array(pieces, dtype=np.int64), np.array(rows, dtype=np.int64))
 
 
-def windows_of(meeting: Meeting, first: int = WINDOW) -> list[Window]:
+def windows_of(meeting: Meeting, first: int = WINDOW) -> list[WordPieces]:
     """Each piece counts in one window. Training varies the cuts by the `first` window's length."""
     pieces, rows = _stream(meeting)
     opening = _tokenizer().token_to_id("[CLS]")
@@ -64,7 +64,7 @@ def windows_of(meeting: Meeting, first: int = WINDOW) -> list[Window]:
             end = start + room
         lead = min(start, LEAD_IN)
         windows.append(
-            Window(
+            WordPieces(
                 np.append(opening, pieces[start - lead : end]),
                 np.append(np.full(1 + lead, CONTEXT), rows[start:end]),
             )

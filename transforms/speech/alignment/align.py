@@ -9,7 +9,6 @@ from prosum.transforms.core.errors import InputError
 from prosum.transforms.core.intervals import covers, union
 from prosum.transforms.core.records import Meeting, Utterance
 from prosum.transforms.core.words import split_words
-from prosum.transforms.speech.alignment.levels import DEFAULT_LEVEL, LEVELS
 from prosum.transforms.speech.alignment.script import Sentence
 from prosum.transforms.speech.alignment.timing import Timed, time_sentences
 from prosum.transforms.transcripts.cues import utterances_from_cues
@@ -30,11 +29,11 @@ def check_length(sentences: Sequence[Sentence], speech: Meeting) -> None:
         )
 
 
-def aligned(sentences: Sequence[Sentence], heard: Meeting, level: str = DEFAULT_LEVEL) -> Meeting:
+def aligned(sentences: Sequence[Sentence], heard: Meeting) -> Meeting:
     """The sentences, timed by a recognized meeting, whose words fill any part they leave out."""
     script = heard.source.script
     assert script
-    cues, anchored = timed_by(sentences, heard, level)
+    cues, anchored = timed_by(sentences, heard)
     if anchored < _LEAST_ANCHORED:
         raise InputError(
             f"{script.path}: not a transcript of this recording: only {anchored:.0%} of it matches "
@@ -56,10 +55,10 @@ def aligned(sentences: Sequence[Sentence], heard: Meeting, level: str = DEFAULT_
     return Meeting(heard.source, tuple(utterances), notes=tuple(notes))
 
 
-def timed_by(sentences: Sequence[Sentence], heard: Meeting, level: str) -> Timed:
+def timed_by(sentences: Sequence[Sentence], heard: Meeting) -> Timed:
     words = sorted((w for each in heard.utterances for w in each.words), key=attrgetter("start"))
     extent = np.array([heard.starts.min(), heard.ends.max()])
-    return time_sentences(sentences, words, extent, LEVELS[level])
+    return time_sentences(sentences, words, extent)
 
 
 def _beyond(cues: Sequence[Utterance], heard: Sequence[Utterance]) -> list[Utterance]:

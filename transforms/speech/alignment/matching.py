@@ -11,7 +11,6 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from prosum.transforms.core.records import Floats, Indices, Mask
-from prosum.transforms.speech.alignment.levels import Level
 
 _SHORTEST_ANCHOR = 3
 # People repeat phrases, so anchors beyond a leap of many tokens count only if they hold enough.
@@ -31,9 +30,7 @@ class Match:
     anchored: Mask
 
 
-def match(
-    written: Sequence[str], opens: Mask, heard: Sequence[str], heard_times: Floats, level: Level
-) -> Match:
+def match(written: Sequence[str], opens: Mask, heard: Sequence[str], heard_times: Floats) -> Match:
     """`opens` marks the tokens that begin a sentence: any amount of speech may come before one."""
     found = Match(
         np.full((len(written), 2), np.nan), np.zeros(len(written)), np.zeros(len(written), bool)
@@ -51,15 +48,20 @@ def match(
         ]
         if first < last and len(opposite):
             found.times[between], found.agreement[between] = _match_symbols(
-                [level(token) for token in written[between]],
+                [symbols(token) for token in written[between]],
                 free[first : last + 1],
-                [level(heard[index]) for index in opposite.tolist()],
+                [symbols(heard[index]) for index in opposite.tolist()],
                 heard_times[opposite],
             )
         first, first_heard = last + size, last_heard + size
         found.times[last:first] = heard_times[last_heard:first_heard]
         found.agreement[last:first], found.anchored[last:first] = 1, True
     return found
+
+
+def symbols(token: str) -> Sequence[str]:
+    """Characters need no dictionary, and align as well as whole words or phonemes do."""
+    return token.replace("'", "")
 
 
 def divided(times: Floats, counts: Indices) -> Floats:

@@ -8,7 +8,6 @@ import numpy as np
 
 from prosum.transforms.core.records import Floats, Seconds, Utterance, Word
 from prosum.transforms.core.words import split_words, tokens
-from prosum.transforms.speech.alignment.levels import Level
 from prosum.transforms.speech.alignment.matching import divided, match
 from prosum.transforms.speech.alignment.script import Sentence
 
@@ -23,9 +22,7 @@ class Timed(NamedTuple):
     anchored: float  # the share of the shorter text, written or heard, that the other repeats
 
 
-def time_sentences(
-    sentences: Sequence[Sentence], heard: Sequence[Word], extent: Floats, level: Level
-) -> Timed:
+def time_sentences(sentences: Sequence[Sentence], heard: Sequence[Word], extent: Floats) -> Timed:
     """`extent` is when speech begins and ends. Every sentence must hold a token."""
     written = [[t for word in split_words(each.text) for t in tokens(word)] for each in sentences]
     edges = np.cumsum([0, *map(len, written)])
@@ -39,7 +36,6 @@ def time_sentences(
         np.isin(np.arange(edges[-1]), edges),
         [token for each in heard_tokens for token in each],
         heard_times,
-        level,
     )
     spans = [slice(first, last) for first, last in pairwise(edges)]
     recognized = [bool(found.agreement[span].mean() >= _RECOGNIZABLE) for span in spans]

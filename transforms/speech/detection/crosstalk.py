@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prosum.transforms.core.records import Floats, Mask
-from prosum.transforms.speech.detection.hearing import Heard, highest_nearby
+from prosum.transforms.speech.detection.hearing import Detection, highest_nearby
 
 _HOLD = 4  # frames for which a level is held, to cover jitter and reverberation
 _SPEAKING = 0.5
@@ -37,7 +37,7 @@ class _Echo(NamedTuple):
     clarity: float  # by how much it is surer than it need be
 
 
-def own_speech(tracks: Sequence[Heard]) -> list[Floats]:
+def own_speech(tracks: Sequence[Detection]) -> list[Floats]:
     """Each track's probabilities of speech, zero where it only echoes another track."""
     own = [track.probabilities.copy() for track in tracks]
     described = list(map(_described, tracks))
@@ -54,7 +54,7 @@ def own_speech(tracks: Sequence[Heard]) -> list[Floats]:
     return own
 
 
-def _described(track: Heard) -> _Track:
+def _described(track: Detection) -> _Track:
     levels = 20 * np.log10(track.levels)
     changes = (levels - _delayed(levels, 3)).clip(-_STEEPEST, _STEEPEST)
     speaking = highest_nearby(track.probabilities, _HOLD) > _SPEAKING

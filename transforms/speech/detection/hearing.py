@@ -17,24 +17,24 @@ _WORD, _RAMP = 12, 9  # frames on each side that it must stay low for, and that 
 _SILENCE = 1e-7  # below the last bit of a 24-bit recording
 
 
-class Heard(NamedTuple):
+class Detection(NamedTuple):
     levels: Floats  # root mean square
     probabilities: Floats  # of speech
     lifts: Floats  # 1, or how much more than the sound around it a faint frame was raised
 
 
-def hear(samples: Samples) -> Heard:
+def hear(samples: Samples) -> Detection:
     frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
     means = np.einsum("ft->f", frames).astype(float) / FRAME
     powers = np.einsum("ft,ft->f", frames, frames).astype(float) / FRAME
     levels = np.sqrt(np.maximum(powers - means**2, _SILENCE**2))
     if not (levels > 2 * _SILENCE).any():
-        return Heard(levels, np.zeros(len(levels)), np.ones(len(levels)))
+        return Detection(levels, np.zeros(len(levels)), np.ones(len(levels)))
     centred = samples - np.float32(np.median(means))  # the gain would raise an offset too
     loud = _loud_nearby(levels)
     lifts = np.clip(loud / _FAR_BELOW / ramped(highest_nearby(levels, _WORD)), 1, _MOST_LIFT)
     gains = (_TARGET / loud * lifts).astype(np.float32)
-    return Heard(levels, speech_probabilities(centred, gains).astype(float), lifts)
+    return Detection(levels, speech_probabilities(centred, gains).astype(float), lifts)
 
 
 def _loud_nearby(levels: Floats) -> Floats:

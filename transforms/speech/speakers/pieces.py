@@ -8,9 +8,9 @@ import numpy as np
 
 from prosum.transforms.core.records import Floats, Indices, Mask, Samples
 from prosum.transforms.speech.detection.finding import runs_of, sure_speech
-from prosum.transforms.speech.detection.hearing import Heard, highest_nearby, ramped
+from prosum.transforms.speech.detection.hearing import Detection, highest_nearby, ramped
 from prosum.transforms.speech.detection.network import FRAME
-from prosum.transforms.speech.speakers.segmentation import STEP, Window, windows
+from prosum.transforms.speech.speakers.segmentation import STEP, VoiceWindow, windows
 
 # In frames of 10 ms.
 _USUAL, _SHORT = 180, 80  # the length of a piece; a shorter one joins the next, if that is near
@@ -34,7 +34,7 @@ class Pieces(NamedTuple):
     different: list[tuple[int, int]]  # strands that one window tells apart
 
 
-def find_pieces(samples: Samples, heard: Heard) -> Pieces:
+def find_pieces(samples: Samples, heard: Detection) -> Pieces:
     found = Pieces([], [], [])
     steps = samples[: len(samples) // STEP * STEP].reshape(-1, STEP)
     loudness = ramped(steps.std(axis=1).astype(float))
@@ -42,7 +42,7 @@ def find_pieces(samples: Samples, heard: Heard) -> Pieces:
     for start, end in sure_speech(samples, heard.probabilities) // STEP:
         is_speech[start:end] = True
     is_near_speech = _near(is_speech, _REACH)
-    before: tuple[Window, dict[int, int]] | None = None
+    before: tuple[VoiceWindow, dict[int, int]] | None = None
     for window in windows(_levelled(samples, heard), is_speech):
         here = slice(window.start, window.start + window.talking.shape[1])
         talking = window.talking & is_near_speech[here]
@@ -63,14 +63,14 @@ def _near(flags: Mask, reach: int) -> Mask:
     return highest_nearby(flags.astype(float), reach) > 0
 
 
-def _levelled(samples: Samples, heard: Heard) -> Samples:
+def _levelled(samples: Samples, heard: Detection) -> Samples:
     """With faint speech lifted, which the network would not hear beside a loud voice."""
     lifts = heard.lifts ** ramped(_near(heard.probabilities > 0.5, 6).astype(float))
     gains = np.repeat(lifts.astype(np.float32), FRAME)
     return (samples - samples.mean()) * np.pad(gains, (0, len(samples) - len(gains)), "edge")
 
 
-def _add_strands(window: Window, loudness: Floats, pieces: list[Piece]) -> dict[int, int]:
+def _add_strands(window: VoiceWindow, loudness: Floats, pieces: list[Piece]) -> dict[int, int]:
     """The strand of each voice that talks in the window. It is numbered by its first piece."""
     strands = {}
     is_alone = window.talking.sum(axis=0) == 1
@@ -99,7 +99,10 @@ def _divided(frames: Indices, loudness: Floats) -> Iterator[Indices]:
 
 
 def _continued(
-    before: Window, strands_before: dict[int, int], window: Window, strands: dict[int, int]
+    before: VoiceWindow,
+    strands_before: dict[int, int],
+    window: VoiceWindow,
+    strands: dict[int, int],
 ) -> Iterator[tuple[int, int]]:
     earlier = before.talking[:, window.start - before.start :]
     later = window.talking[:, : earlier.shape[1]]

@@ -22,13 +22,13 @@ _MODEL = Path(__file__).parent / "assets" / "segmentation.onnx"
 _VOICES = np.array([[0, 1, 0, 0, 1, 1, 0], [0, 0, 1, 0, 1, 0, 1], [0, 0, 0, 1, 0, 1, 1]]).T
 
 
-class Window(NamedTuple):
+class VoiceWindow(NamedTuple):
     start: int  # in frames
     talking: Mask  # a row for each of its three voices, a column for each frame
     own: slice  # of its frames: those that no other window is nearer to
 
 
-def windows(samples: Samples, is_speech: Mask) -> Iterator[Window]:
+def windows(samples: Samples, is_speech: Mask) -> Iterator[VoiceWindow]:
     """In time order. Those with no speech in their own frames are left out."""
     count = len(is_speech)
     length = min(_WINDOW, count)
@@ -43,7 +43,7 @@ def windows(samples: Samples, is_speech: Mask) -> Iterator[Window]:
         batch = wanted[first : first + _BATCH]
         sounds = np.array([samples[start * STEP : (start + length) * STEP] for start, _ in batch])
         for (start, own), talking in zip(batch, _talking(sounds), strict=True):
-            yield Window(start, talking, own)
+            yield VoiceWindow(start, talking, own)
 
 
 def _talking(sounds: Samples) -> Mask:
