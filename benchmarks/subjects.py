@@ -24,8 +24,9 @@ from prosum.transforms.archive.digest.composing import digest
 from prosum.transforms.archive.digest.subject import COMMON
 from prosum.transforms.archive.layout import Archive
 from prosum.transforms.archive.search.filters import Filters
-from prosum.transforms.archive.search.terms import stem, terms
+from prosum.transforms.archive.search.terms import terms
 from prosum.transforms.core.settings import Budget
+from prosum.transforms.text.language import stem
 from prosum.transforms.text.sentences import sentence_starts
 
 SECONDS_PER_WORD, SMOOTHED_WORDS = 0.4, 250

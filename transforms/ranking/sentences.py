@@ -7,18 +7,14 @@ import numpy as np
 from prosum.transforms.core.records import Indices, Mask, Meeting
 from prosum.transforms.text.english import FILLERS
 from prosum.transforms.text.sentences import ends_sentence, is_capitalized
+from prosum.transforms.text.unfinished import UNFINISHED_GAP, dangles, is_unfinished
 
 LONGEST_SECONDS = 20.0
-UNFINISHED_GAP = 2.0  # a sentence with no full stop carries on over a silence this long
-BREATH_GAP = 0.25  # the same, with no punctuation to go by
+BREATH_GAP = 0.25  # with no punctuation to go by, a sentence may carry on over this much silence
 
 _LEANING_WORDS = frozenset("and but or because cause cuz which that whereas".split())
 # What comes before these is complete as it stands, with or without a full stop.
 _CLAUSE_OPENERS = frozenset("and but so because cause cuz".split())
-# With no punctuation to go by: no sentence ends on one of these.
-_DANGLING_WORDS = frozenset(
-    "a an the of to and or but because if than my our your their its i we they we'll i'll".split()
-)
 
 
 class Sentences(NamedTuple):
@@ -40,12 +36,10 @@ def previous_by_speaker(meeting: Meeting) -> Indices:
 def _open_ends(meeting: Meeting, previous: list[int], punctuated: bool) -> list[bool]:
     """Whether each utterance stops short of the end of its sentence."""
     if not punctuated:
-        return [bool(tokens) and tokens[-1] in _DANGLING_WORDS for tokens in meeting.tokens]
+        return list(map(dangles, meeting.tokens))
     texts = [utterance.text for utterance in meeting.utterances]
     following = dict(zip(previous, texts, strict=True))
-    return [
-        not ends_sentence(text or ".", following.get(row) or "") for row, text in enumerate(texts)
-    ]
+    return [is_unfinished(text, following.get(row)) for row, text in enumerate(texts)]
 
 
 def find_sentences(meeting: Meeting) -> Sentences:

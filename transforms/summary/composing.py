@@ -15,7 +15,7 @@ from prosum.transforms.summary.display import tidy
 from prosum.transforms.summary.outcomes import Outcomes, find_outcomes
 from prosum.transforms.summary.records import Passage, Summary
 from prosum.transforms.summary.sections import name_topics, section_codes
-from prosum.transforms.text.english import is_english
+from prosum.transforms.text.language import is_english
 from prosum.transforms.text.sentences import join_phrases
 
 KEY_MOMENTS = 5

@@ -10,7 +10,8 @@ from prosum.transforms.ranking.ordering import by_score
 from prosum.transforms.summary import cues
 from prosum.transforms.summary.quoting import LONGEST_WORDS, Talk
 from prosum.transforms.summary.records import Quotation
-from prosum.transforms.text.english import NEGATIONS, NUMBERS, TIMES, stem
+from prosum.transforms.text.english import NEGATIONS, NUMBERS, TIMES
+from prosum.transforms.text.language import stem
 from prosum.transforms.text.terms import content_words
 
 _MOST_AN_HOUR = 10  # in each list; a shorter meeting may have as many

@@ -10,7 +10,7 @@ import pyarrow as pa
 from prosum.transforms.core.records import Floats, Indices, Mask, Meeting, Ranking, Seconds, Source
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.wording import counted
-from prosum.transforms.text.english import is_english
+from prosum.transforms.text.language import is_english
 from prosum.transforms.transcripts.tables.arrow import to_table
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from prosum.transforms.core.records import Indices, Mask, Meeting
 from prosum.transforms.summary.records import Section
-from prosum.transforms.text.english import is_english
 from prosum.transforms.text.keywords import Keywords
+from prosum.transforms.text.language import is_english
 from prosum.transforms.text.subjects import Subject, Subjects
 from prosum.transforms.text.topics import given_topics, topic_codes
 

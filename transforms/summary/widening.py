@@ -3,8 +3,8 @@
 import numpy as np
 
 from prosum.transforms.core.records import Indices, Mask, Meeting
-from prosum.transforms.ranking.sentences import UNFINISHED_GAP, previous_by_speaker
-from prosum.transforms.text.sentences import ends_sentence
+from prosum.transforms.ranking.sentences import previous_by_speaker
+from prosum.transforms.text.unfinished import UNFINISHED_GAP, is_unfinished
 
 
 def _joints(meeting: Meeting, wanted: Mask) -> list[tuple[int, int]]:
@@ -15,7 +15,7 @@ def _joints(meeting: Meeting, wanted: Mask) -> list[tuple[int, int]]:
         for row, before in enumerate(previous_by_speaker(meeting).tolist())
         if before >= 0
         and meeting.starts[row] - meeting.ends[before] <= UNFINISHED_GAP
-        and (not ends_sentence(texts[before] or ".") or (texts[row] or "")[:1].islower())
+        and is_unfinished(texts[before], texts[row], guessed=True)
     ]
 
 

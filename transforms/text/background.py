@@ -11,7 +11,7 @@ from importlib import resources
 import numpy as np
 
 from prosum.transforms.core.records import Floats, Meeting
-from prosum.transforms.text.english import is_english
+from prosum.transforms.text.language import is_english
 
 ASSET = "english.npz"
 

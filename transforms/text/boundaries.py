@@ -3,7 +3,7 @@
 import numpy as np
 
 from prosum.transforms.core.records import Floats, Indices, Meeting
-from prosum.transforms.text.english import stem
+from prosum.transforms.text.language import stem
 from prosum.transforms.text.openings import opening_odds
 from prosum.transforms.text.terms import content_words, cosine_similarities
 

@@ -1,16 +1,6 @@
 """The little English that prosum knows. Other languages get the steps that hold anywhere."""
 
-from collections.abc import Iterable
-from functools import lru_cache
-
-from Stemmer import Stemmer
-
 FILLERS = frozenset("um umm uh uhh uhm er erm eh ah hmm hm mm mmm mhm huh".split())
-
-# Frequent in any English talk, and not words of the languages near it.
-_MARKERS = frozenset(
-    "the and that you it this with have what they but would it's that's don't there think".split()
-)
 
 STOP_WORDS = FILLERS | frozenset(
     """
@@ -51,15 +41,3 @@ TIMES = frozenset(
     tuesday wednesday thursday friday saturday sunday january february march april june july august
     september october november december""".split()
 )
-
-
-@lru_cache(maxsize=2**15)
-def stem(word: str) -> str:
-    """What the forms of a word share. A stemmer is cheap to make, and not for two threads."""
-    return Stemmer("english", 0).stemWord(word)
-
-
-def is_english(utterance_tokens: Iterable[list[str]]) -> bool:
-    """Whether talk is in English, where about one word in five is among the markers."""
-    words = [token for tokens in utterance_tokens for token in tokens]
-    return sum(word in _MARKERS for word in words) > 0.05 * len(words)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import regex
 
-from prosum.transforms.text.english import FILLERS, NUMBERS, STOP_WORDS, TIMES, stem
+from prosum.transforms.text.english import FILLERS, NUMBERS, STOP_WORDS, TIMES
+from prosum.transforms.text.language import stem
 
 ASSET = "word_classes.txt.gz"
 LONGEST = 4  # words, before any "of"

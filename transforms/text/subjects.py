@@ -12,7 +12,8 @@ import regex
 
 from prosum.transforms.core.records import Mask, Meeting
 from prosum.transforms.text.background import background_for
-from prosum.transforms.text.english import STOP_WORDS, stem
+from prosum.transforms.text.english import STOP_WORDS
+from prosum.transforms.text.language import stem
 from prosum.transforms.text.phrases import Phrase, WordClass, noun_phrases
 
 _EARLY_WORDS = 80

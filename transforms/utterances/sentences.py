@@ -17,17 +17,14 @@ from prosum.transforms.speech.recognition.models import recognizer_identity
 from prosum.transforms.speech.recognition.stage import recognizing, with_known_words
 from prosum.transforms.text.english import STOP_WORDS
 from prosum.transforms.text.sentences import ends_sentence, is_capitalized
+from prosum.transforms.text.unfinished import is_never_last, is_unfinished, without_false_stop
 from prosum.transforms.transcripts.cues import CueRules, utterances_from_cues
 from prosum.transforms.utterances.measure import Measured, measure_span
 from prosum.transforms.utterances.spans import Span, plan_spans
 
 _WHOLE = 0.9  # of the speech; a meeting that is measured again may turn out to have a little more
 _MARGIN = 0.3  # seconds around a sentence, as its words' times are estimates
-_NEVER_LAST = frozenset("a an and because but if my or our that's the their your".split())
-_LONGEST_HESITATION = 3.0  # seconds after one of those; any longer, and the sentence was given up
-# After a short pause in the corpora, nine in ten of these are in mid-sentence.
-_SELDOM_FIRST = frozenset("at from of on to with".split())
-_SELDOM_LAST = frozenset("from into of with".split())
+_LONGEST_HESITATION = 3.0  # seconds after "the" or "and"; any longer, and the sentence was given up
 _UNKNOWN_RECOGNIZER = "an earlier run"
 
 
@@ -97,15 +94,12 @@ def _mended(heard: list[Utterance]) -> list[Utterance]:
     cues = [each._replace(start=each.words[0].start, end=each.words[-1].end) for each in heard]
     for row, after in enumerate([*cues[1:], None]):
         last = cues[row].words[-1].text
-        unstopped = last.rstrip(".") or last
-        if unstopped in _NEVER_LAST:
-            last = unstopped
-        pause = _LONGEST_HESITATION if last in _NEVER_LAST else CueRules().pause
-        if after and after.start - cues[row].end < pause:
-            first = after.words[0].text
-            if first[:1].islower() or first.lower() in _SELDOM_FIRST or unstopped in _SELDOM_LAST:
-                last = unstopped
-            if not ends_sentence(last) and is_capitalized(first) and first.lower() in STOP_WORDS:
+        pause = _LONGEST_HESITATION if is_never_last(last) else CueRules().pause
+        is_near = after and after.start - cues[row].end < pause
+        first = after.words[0].text if after and is_near else None
+        last = without_false_stop(last, first)
+        if after and first is not None:
+            if is_unfinished(last) and is_capitalized(first) and first.lower() in STOP_WORDS:
                 cues[row + 1] = _opening_with(after, first.lower())
         elif last.endswith(","):
             last = f"{last[:-1]}."

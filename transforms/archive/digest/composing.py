@@ -25,7 +25,7 @@ from prosum.transforms.core.words import tokens
 from prosum.transforms.outputs.digest import Digest, Point, QuotedMeeting, Spoken
 from prosum.transforms.summary.budget import WORDS_PER_SECOND
 from prosum.transforms.summary.display import tidy
-from prosum.transforms.text.english import is_english
+from prosum.transforms.text.language import is_english
 from prosum.transforms.text.sentences import join_phrases
 
 # No more meetings are read than a budget can do justice to: this many, or one per so many words.

@@ -15,7 +15,8 @@ from prosum.transforms.core.settings import Unit
 from prosum.transforms.core.words import split_words
 from prosum.transforms.summary.budget import WORDS_PER_SECOND
 from prosum.transforms.text.english import FILLERS
-from prosum.transforms.text.sentences import ends_sentence, join_phrases
+from prosum.transforms.text.sentences import join_phrases
+from prosum.transforms.text.unfinished import is_unfinished
 
 _LONGEST_PAUSE, _LONGEST_SENTENCE = 1.5, 200  # seconds; characters
 _ASIDES = frozenset("alright and but i kay oh ok okay right so well yeah yep yes".split())
@@ -104,5 +105,5 @@ def _runs_on(lines: list[Line], opening: list[int], row: int) -> bool:
         and line.start - last.end < _LONGEST_PAUSE
         and all(between.speaker != line.speaker for between in lines[opening[-1] + 1 : row])
         and sum(len(lines[each].text or "") for each in opening) < _LONGEST_SENTENCE
-        and not ends_sentence(last.text, line.text)
+        and is_unfinished(last.text, line.text)
     )

@@ -15,15 +15,16 @@ import numpy as np
 
 from prosum.transforms.archive.search.query import Part, parse
 from prosum.transforms.archive.search.stored import Line
-from prosum.transforms.archive.search.terms import UNSPACED, language_of, stem, stems, terms
+from prosum.transforms.archive.search.terms import UNSPACED, stems, terms
 from prosum.transforms.core.records import Floats, Indices, Mask
 from prosum.transforms.text.background import english_background
 from prosum.transforms.text.english import STOP_WORDS
+from prosum.transforms.text.language import language_of, stem
 
 COMMON = frozenset(term for word in STOP_WORDS for term in terms(word))
 # These ask about a subject, and are no part of it.
 _ASKING = frozenset(
-    stem(word, "english")
+    stem(word)
     for word in """according agree concerning conclude conclusion decide decision disagree discuss
     group idea main meeting member mention opinion present propose recommend regarding related
     suggest summarize summarise summary talk team towards view""".split()
@@ -63,7 +64,7 @@ def subject_of(question: str, speakers: Sequence[str]) -> Subject:
     named, name_terms = _named(question, speakers)
     words = list(dict.fromkeys(word for part in parts for word in _words(part)))
     telling = [word for word in words if word.is_quoted or word.terms[0] not in COMMON]
-    plain = [w for w in telling if w.is_quoted or stem(w.terms[0], "english") not in _ASKING]
+    plain = [w for w in telling if w.is_quoted or stem(w.terms[0]) not in _ASKING]
     rest = [word for word in plain if word.is_quoted or word.terms[0] not in name_terms]
     return Subject(rest or plain or telling or words, frozenset(named if rest else ()))
 

@@ -20,9 +20,9 @@ from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.query import Part
 from prosum.transforms.archive.search.segment import DATABASE, Entry, Segment, in_memory
 from prosum.transforms.archive.search.stored import current_versions, fetch_each
-from prosum.transforms.archive.search.terms import stem
 from prosum.transforms.core.errors import StorageError, UsageError
 from prosum.transforms.core.reporting import log
+from prosum.transforms.text.language import stem
 
 _Result = TypeVar("_Result")
 _MATCHES = """

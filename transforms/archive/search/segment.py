@@ -19,8 +19,9 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from prosum.transforms.archive.search.stored import Stored, Versions
-from prosum.transforms.archive.search.terms import language_of, spelled, stems
+from prosum.transforms.archive.search.terms import spelled, stems
 from prosum.transforms.core.words import split_words
+from prosum.transforms.text.language import language_of
 
 # Raise when the files or the terms change: indexes are then built again.
 INDEX_VERSION = 1

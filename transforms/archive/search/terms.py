@@ -1,8 +1,8 @@
 """Text as the index compares it: terms without case or accents, and their stems."""
 
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 
 import regex
@@ -31,22 +31,6 @@ _LANGUAGE_OF_SCRIPT = {
     "GREEK": "greek",
     "TAMIL": "tamil",
 }
-# The commonest words of talk that tell these languages apart, as terms.
-_MARKERS = {
-    "english": "the and that you it this with have what they",
-    "danish": "og jeg ikke det af hvad noget meget",
-    "dutch": "het een ik niet dat van maar ook",
-    "finnish": "etta ei se mutta niin ole tama kun",
-    "french": "le les est et je pas nous vous une pour",
-    "german": "der das und ist ich nicht wir ein auch",
-    "italian": "che di il non per sono della questo anche",
-    "norwegian": "og jeg ikke det av hva noe mye",
-    "portuguese": "que nao uma com os voce isso para em",
-    "spanish": "que el los las y una con pero para es",
-    "swedish": "och jag inte det att ar vad mycket",
-    "turkish": "bir ve bu icin cok ama evet degil",
-}
-_TERMS_TO_TELL_BY = 2000
 
 
 def fold(text: str) -> str:
@@ -66,16 +50,6 @@ def spelled(text: str) -> str:
 
 def terms(text: str) -> list[str]:
     return spelled(text).split()
-
-
-def language_of(spoken: Sequence[str]) -> str:
-    """Whose endings to take off the terms that are in Latin letters."""
-    counts = Counter(spoken[:_TERMS_TO_TELL_BY])
-    return max(_MARKERS, key=lambda name: sum(counts[term] for term in _MARKERS[name].split()))
-
-
-def stem(term: str, language: str) -> str:
-    return Stemmer.Stemmer(language, 0).stemWord(term)
 
 
 def stems(vocabulary: Iterable[str], language: str) -> list[tuple[str, str, str]]:

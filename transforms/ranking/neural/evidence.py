@@ -11,7 +11,7 @@ from prosum.transforms.ranking.neural.features.timeline import lengths
 from prosum.transforms.ranking.neural.features.turns import is_cut_by_sense
 from prosum.transforms.ranking.neural.inputs import inputs_of, level_of
 from prosum.transforms.ranking.neural.model import Model
-from prosum.transforms.text.english import is_english
+from prosum.transforms.text.language import is_english
 
 # Of all the signs, a statement's length carries best to an unfamiliar kind of meeting. Leaning on
 # it a little costs next to nothing on familiar ones.
