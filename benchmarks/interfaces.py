@@ -14,9 +14,9 @@ from benchmarks.archive import folder_of, write_table
 from benchmarks.command import prosum
 from benchmarks.common import cut, recordings
 from benchmarks.encoding import HOUR, encode, save_hour, save_repeated
+from benchmarks.servers import fake_gcs_bucket
 from prosum.transforms.core.records import SAMPLE_RATE
 from prosum.transforms.outputs import FORMATS
-from tests.servers import fake_gcs_bucket
 
 
 def make_meetings(folder: Path, scratch: str) -> dict[str, list[Path]]:

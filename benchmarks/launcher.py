@@ -11,7 +11,7 @@ import sys
 import time
 
 from benchmarks.command import prosum
-from tests.servers import Request, fake_gcs_bucket
+from benchmarks.servers import Request, fake_gcs_bucket
 
 DELAY = 0.2  # seconds
 PAGE = 1000

@@ -28,15 +28,13 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks.command import prosum
 from benchmarks.common import audio_folder, decode
+from benchmarks.stages import speech_in, transcript_in, with_words
 from prosum.transforms.core.intervals import covers, union
 from prosum.transforms.core.process import tune_worker
 from prosum.transforms.core.records import SAMPLE_RATE, Floats, Meeting, Samples, Word
-from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.words import tokens
 from prosum.transforms.speech.recognition.models import folder_of
 from prosum.transforms.text.english import FILLERS
-from prosum.transforms.transcripts import read_transcript
-from tests.builders import recognize, source_of, speech_of
 
 _ES2002A_FROM = 120  # seconds into the meeting
 _MIXES = (
@@ -58,7 +56,7 @@ def said_in(transcript: Meeting, scored: Floats) -> list[str]:
 
 
 def by_prosum(meeting: Meeting) -> list[str]:
-    utterances = recognize(meeting, range(len(meeting)), Settings()).utterances
+    utterances = with_words(meeting).utterances
     return [
         word.text for word in sorted((w for u in utterances for w in u.words), key=itemgetter(0))
     ]
@@ -78,14 +76,14 @@ def beside_peer(table: str) -> None:
         audio_folder() / "ami-meeting",
     )
     scored = union(np.loadtxt(recording.with_suffix(".uem"), usecols=(2, 3))) + _ES2002A_FROM
-    acts = read_transcript(source_of(transcript=excerpt / "es2004a.vtt")).utterances
+    acts = transcript_in(excerpt / "es2004a.vtt").utterances
     references = {
         excerpt / "es2004a.wav": spoken(act.text or "" for act in acts),
-        recording: said_in(read_transcript(source_of(transcript=table)), scored),
+        recording: said_in(transcript_in(table), scored),
     }
     model = WhisperModel(folder_of("base"), "cpu", compute_type="int8", cpu_threads=1)
     for number, (path, reference) in enumerate(references.items()):
-        meeting = speech_of(source_of(path), Settings())
+        meeting = speech_in(path)
         if not number:
             by_prosum(meeting.take(np.arange(2)))
         systems = {
@@ -138,8 +136,8 @@ def against(other: str, recording: str = "speakers/es2002a.flac", rounds: str = 
 def _heard_in(sound: Samples) -> list[Word]:
     with tempfile.TemporaryDirectory() as scratch:
         soundfile.write(path := f"{scratch}/m.flac", sound, SAMPLE_RATE)
-        meeting = speech_of(source_of(path), Settings())
-        heard = recognize(meeting, range(len(meeting)), Settings())
+        meeting = speech_in(path)
+        heard = with_words(meeting)
     return sorted(word for utterance in heard.utterances for word in utterance.words)
 
 

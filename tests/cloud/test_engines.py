@@ -11,10 +11,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from benchmarks.servers import HOST, emulated_bucket, engine, fake_gcs_bucket, free_port, serving
 from tests.builders import prosum
 from tests.cloud import archives
 from tests.cloud.private_network import in_private_network
-from tests.servers import HOST, emulated_bucket, engine, fake_gcs_bucket, free_port, serving
 
 DOCKERFILE = Path(__file__).parents[2] / "deploy" / "Dockerfile"
 
