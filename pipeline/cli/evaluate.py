@@ -14,6 +14,7 @@ from prosum.transforms import storage
 from prosum.transforms.archive.layout import Archive, Document, read_document
 from prosum.transforms.archive.metrics import Run
 from prosum.transforms.core.errors import TransientError, UsageError
+from prosum.transforms.core.extras import require
 from prosum.transforms.core.reporting import log
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.wording import plain
@@ -62,7 +63,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a model from `prosum train` (may be repeated, to compare models)",
     )
     options.add_normalize(parser)
-    options.add_speech(parser, ("all",))
+    options.add_engine(parser)
+    options.add_speech(parser, parser, ("all",))
 
 
 def _models(paths: list[str]) -> dict[str, Settings]:
@@ -99,6 +101,7 @@ def _rankers(arguments: argparse.Namespace) -> dict[str, Settings]:
 
 
 def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
+    require("matplotlib", "prosum evaluate")
     rankers = _rankers(arguments)
     if (arguments.asr_model or arguments.asr_language) and not arguments.transcribe:
         raise UsageError("--asr-model and --asr-language are for --transcribe all")

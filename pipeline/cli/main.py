@@ -12,41 +12,54 @@ from prosum.transforms.core.errors import ProsumError, UsageError
 from prosum.transforms.core.process import tune_process
 from prosum.transforms.core.version import VERSION
 
-# Command -> (its module in prosum.cli, what it does). Only the one that runs is imported.
+# Each is a module of prosum.cli. Only the one that runs is imported.
 _COMMANDS = {
-    "summarize": ("summarize", "summarize recordings and transcripts"),
-    "search": ("search", "find what was said in an output folder"),
-    "digest": ("digest", "make one summary of many meetings"),
-    "edit": ("edit", "correct a meeting's summary"),
-    "remove": ("remove", "take meetings out of an output folder"),
-    "evaluate": ("evaluate", "compare rankers on labelled meetings"),
-    "train": ("train", "fit a model on labelled meetings"),
-    "import": ("import_corpus", "turn the ICSI or AMI corpus into utterance tables"),
-    "fetch": ("fetch", "download speech models ahead of time"),
-    "demo": ("demo", "summarize the bundled synthetic meeting"),
+    "everyday commands": {
+        "summarize": "summarize recordings and transcripts",
+        "search": "find what was said in an output folder",
+        "digest": "make one summary of many meetings",
+        "edit": "correct a meeting's summary",
+        "remove": "take meetings out of an output folder",
+    },
+    "getting started": {
+        "demo": "summarize the bundled synthetic meeting",
+        "fetch": "download speech models ahead of time",
+    },
+    "research": {
+        "import": "turn the ICSI or AMI corpus into utterance tables",
+        "train": "fit a model on labelled meetings",
+        "evaluate": "compare rankers on labelled meetings",
+    },
 }
+_MODULES = {"import": "import_corpus"}
 
 
 def _parser(command: str | None) -> argparse.ArgumentParser:
+    lines = ["Finds the minutes of a meeting that matter, from how people speak."]
     parser = argparse.ArgumentParser(
         prog="prosum",
-        description="Finds the minutes of a meeting that matter, from how people speak.",
+        usage="%(prog)s COMMAND ...",
+        epilog="`prosum COMMAND --help` lists a command's options.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"prosum {VERSION}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, (module_name, purpose) in _COMMANDS.items():
-        subparser = commands.add_parser(
-            name,
-            help=purpose,
-            description=f"{purpose[0].upper()}{purpose[1:]}.",
-            allow_abbrev=False,
-        )
-        if name == command:
-            module = import_module(f"prosum.cli.{module_name}")
-            module.add_arguments(subparser)
-            subparser.add_argument("--verbose", action="store_true", help="also show Beam's log")
-            subparser.set_defaults(run=module.run, parser=subparser)
+    # argparse cannot list commands in groups, so the description does.
+    commands = parser.add_subparsers(
+        prog="prosum", required=True, metavar="COMMAND", help=argparse.SUPPRESS
+    )
+    for heading, group in _COMMANDS.items():
+        lines += ["", f"{heading}:"]
+        for name, purpose in group.items():
+            lines.append(f"  {name:12}{purpose}")
+            description = f"{purpose[0].upper()}{purpose[1:]}."
+            subparser = commands.add_parser(name, description=description, allow_abbrev=False)
+            if name == command:
+                module = import_module(f"prosum.cli.{_MODULES.get(name, name)}")
+                module.add_arguments(subparser)
+                subparser.add_argument("--verbose", action="store_true", help="show Beam's log")
+                subparser.set_defaults(run=module.run, parser=subparser)
+    parser.description = "\n".join(lines)
     return parser
 
 
@@ -59,12 +72,12 @@ def _stop(signal_number: int, frame: FrameType | None) -> None:
 
 def run(argv: list[str]) -> int:
     """Run a command and return its exit status."""
-    arguments, beam_arguments = _parser(argv[0] if argv else None).parse_known_args(argv)
-    configure_logging(arguments.verbose)
     try:
+        arguments, beam_arguments = _parser(argv[0] if argv else None).parse_known_args(argv)
+        configure_logging(arguments.verbose)
         return arguments.run(arguments, beam_arguments)
     except ProsumError as error:
-        if arguments.verbose:
+        if "--verbose" in argv:
             raise
         print(f"prosum: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1

@@ -8,7 +8,10 @@ from collections.abc import Callable, Collection, Sequence
 from prosum.transforms import storage
 from prosum.transforms.archive.layout import Archive
 from prosum.transforms.core.errors import UsageError
+from prosum.transforms.core.extras import require
 from prosum.transforms.core.settings import ENGINES, NORMALIZATIONS, Settings
+
+Section = argparse._ActionsContainer  # a parser, or a group of its options
 
 
 def names_from(known: Sequence[str]) -> Callable[[str], tuple[str, ...]]:
@@ -60,8 +63,18 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         metavar="PATTERN",
         help="leave out the meetings that match this glob (may be repeated)",
     )
+
+
+def _engine(name: str) -> str:
+    if name == "praat":
+        require("parselmouth", "--engine praat")
+    return name
+
+
+def add_engine(parser: Section) -> None:
     parser.add_argument(
         "--engine",
+        type=_engine,
         choices=ENGINES,
         default=Settings.engine,
         help="what measures pitch and intensity (default: %(default)s)",
@@ -80,7 +93,7 @@ def add_budget(parser: argparse.ArgumentParser, default: str) -> None:
     group.add_argument("--seconds", type=float, metavar="N", help="keep N seconds")
 
 
-def add_normalize(parser: argparse.ArgumentParser) -> None:
+def add_normalize(parser: Section) -> None:
     parser.add_argument(
         "--normalize",
         type=names_from(NORMALIZATIONS),
@@ -89,16 +102,16 @@ def add_normalize(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_speech(parser: argparse.ArgumentParser, modes: Sequence[str]) -> None:
-    parser.add_argument(
+def add_speech(everyday: Section, models: Section, modes: Sequence[str]) -> None:
+    everyday.add_argument(
         "--transcribe", choices=modes, help="recognize speech; downloads a model on first use"
     )
-    parser.add_argument(
+    models.add_argument(
         "--asr-model",
         metavar="NAME|DIR",
         help="moonshine or a Whisper model; naming one also aligns untimed transcripts",
     )
-    parser.add_argument(
+    models.add_argument(
         "--asr-language", metavar="CODE", help="the language spoken, such as en (default: detected)"
     )
 

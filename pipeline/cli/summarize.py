@@ -16,18 +16,10 @@ from prosum.transforms.ranking import RANKERS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s INPUT... --output DIR [options] [Beam options]"
     parser.epilog = "Other options go to Apache Beam, such as --runner or --direct_num_workers."
     options.add_output(parser)
     options.add_inputs(parser)
-    options.add_budget(parser, f"--ratio {Budget.amount}")
-    parser.add_argument(
-        "--ranker",
-        choices=RANKERS,
-        metavar="NAME",
-        help=f"{', '.join(RANKERS)} (default: {Settings.ranker}, or svm with --model)",
-    )
-    parser.add_argument("--model", metavar="FILE", help="a model from `prosum train`")
-    options.add_normalize(parser)
     parser.add_argument(
         "--formats",
         type=options.names_from(FORMATS),
@@ -42,22 +34,38 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="tell speakers apart where the input names none (default: auto)",
     )
     parser.add_argument(
-        "--speaker-model", metavar="NAME|FILE", help="a voice model in place of the bundled one"
+        "--dry-run", action="store_true", help="show what would be paired and done; write nothing"
     )
-    options.add_speech(parser, TRANSCRIBE_MODES)
-    parser.add_argument("--force", action="store_true", help="redo meetings that are up to date")
-    parser.add_argument(
+    options.add_budget(parser, f"--ratio {Budget.amount}")
+
+    again = parser.add_argument_group("running again over an archive")
+    again.add_argument("--force", action="store_true", help="redo meetings that are up to date")
+    again.add_argument(
         "--prune", action="store_true", help="remove the outputs of meetings whose files are gone"
     )
-    parser.add_argument(
+    again.add_argument(
         "--fail-on",
         choices=("any", "new"),
         default="any",
         help="which failures give exit status 1 (default: %(default)s)",
     )
-    parser.add_argument(
-        "--dry-run", action="store_true", help="show what would be paired and done; write nothing"
+
+    models = parser.add_argument_group("speech and voice models")
+    options.add_speech(parser, models, TRANSCRIBE_MODES)
+    models.add_argument(
+        "--speaker-model", metavar="NAME|FILE", help="a voice model in place of the bundled one"
     )
+
+    research = parser.add_argument_group("research")
+    research.add_argument(
+        "--ranker",
+        choices=RANKERS,
+        metavar="NAME",
+        help=f"{', '.join(RANKERS)} (default: {Settings.ranker}, or svm with --model)",
+    )
+    research.add_argument("--model", metavar="FILE", help="a model from `prosum train`")
+    options.add_normalize(research)
+    options.add_engine(research)
 
 
 def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:

@@ -10,6 +10,7 @@ from prosum.discovery import discover
 from prosum.execution.batches import progress_weights
 from prosum.transforms import storage
 from prosum.transforms.core.errors import UsageError
+from prosum.transforms.core.extras import require
 from prosum.transforms.core.process import cores, tune_worker
 from prosum.transforms.core.records import Failure, Meeting, Source
 from prosum.transforms.core.reporting import log, report_failure, report_progress
@@ -29,6 +30,7 @@ from prosum.transforms.utterances.stage import measuring
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_output(parser, "MODEL", "the file to write")
     options.add_inputs(parser)
+    options.add_engine(parser)
     parser.add_argument(
         "--ranker",
         choices=("svm", "auto"),
@@ -72,6 +74,8 @@ def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
         for option in ("system", "normalize", "deltas", "development", "tune_for"):
             if getattr(arguments, option) not in (None, []):
                 raise UsageError(f"--{option.replace('_', '-')} is for --ranker svm")
+    else:
+        require("sklearn", "training an SVM")
 
     settings, path = Settings(engine=arguments.engine), storage.absolute(arguments.output)
     _check_output(path)

@@ -211,6 +211,12 @@ def test_dry_run_shows_the_pairing_and_writes_nothing(workspace, capsys):
     assert not workspace.output.exists()
 
 
+def test_help_puts_the_everyday_before_research():
+    commands, options = prosum("--help").stdout, prosum("summarize", "--help").stdout
+    assert commands.index("  search") < commands.index("research:") < commands.index("  train")
+    assert options.index("--transcribe") < options.index("research:") < options.index("--ranker")
+
+
 def test_help_imports_nothing_heavy():
     result = prosum("summarize", "--help", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     assert "--ratio" in result.stdout

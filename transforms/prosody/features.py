@@ -5,6 +5,7 @@ from importlib import import_module
 
 import numpy as np
 
+from prosum.transforms.core.extras import require
 from prosum.transforms.core.records import SAMPLE_RATE, Floats, Samples
 from prosum.transforms.prosody.contours import Contour, Contours
 from prosum.transforms.prosody.gate import audible
@@ -19,6 +20,8 @@ def measure(slices: Sequence[Samples], engine: str) -> dict[str, Floats]:
     A slice's values never depend on the others, but a call has a fixed cost: pass a minute or
     more of audio at a time.
     """
+    if engine == "praat":
+        require("parselmouth", "--engine praat")
     # Imported on use: loading the fast engine takes most of a second.
     return features(import_module(f"{__package__}.{engine}").contours(slices), slices)
 

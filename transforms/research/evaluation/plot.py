@@ -4,9 +4,6 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
-import matplotlib
-from matplotlib.figure import Figure
-
 from prosum.transforms.core.wording import plain
 from prosum.transforms.research.evaluation.experiment import YARDSTICKS
 from prosum.transforms.research.evaluation.scores import METRICS, Scores
@@ -19,8 +16,16 @@ _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#
 _STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "prosum", "text.parse_math": False}
 
 
-@matplotlib.rc_context(_STYLE)
 def render_plot(scores: Scores, rankers: Sequence[str]) -> bytes:
+    import matplotlib  # of the research extra
+
+    with matplotlib.rc_context(_STYLE):
+        return _drawn(scores, rankers)
+
+
+def _drawn(scores: Scores, rankers: Sequence[str]) -> bytes:
+    from matplotlib.figure import Figure
+
     metrics = [metric for metric in _PLOTTED if scores.count(metric)][:2]
     figure = Figure((2 + 4 * len(metrics), 4), layout="constrained")
     figure.suptitle("Quality against budget, with 95% confidence intervals")

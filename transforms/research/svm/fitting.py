@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
-from sklearn.svm import SVC
 
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.records import Mask, Meeting
@@ -73,6 +72,8 @@ class Examples:
                 yield self._fit(kernel, penalty, gamma)
 
     def _fit(self, kernel: np.ndarray, penalty: float, gamma: float) -> Svm:
+        from sklearn.svm import SVC  # of the research extra
+
         fitted = SVC(C=penalty, kernel="precomputed", class_weight="balanced")
         fitted.fit(kernel, self._labels)
         coefficients = np.zeros(len(kernel))
