@@ -21,8 +21,7 @@ from prosum.transforms.ranking.neural.adaptation import dump_adaptation
 from prosum.transforms.ranking.svm.model_file import MOST_DELTAS, dump_model
 from prosum.transforms.ranking.trained import is_trained
 from prosum.transforms.research.adaptation.fitting import Adapted, adapt
-from prosum.transforms.research.svm.recipe import SYSTEMS, TUNING_METRICS, Recipe
-from prosum.transforms.research.svm.training import Trained, train
+from prosum.transforms.research.svm.training import SYSTEMS, TUNING_METRICS, Recipe, Trained, train
 from prosum.transforms.summary.quality import references_of
 from prosum.transforms.utterances.stage import measuring
 

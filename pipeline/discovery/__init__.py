@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from prosum.discovery.choosing import choose
 from prosum.discovery.entries import look_up
 from prosum.discovery.exclusion import Exclusion
-from prosum.discovery.groups import Group, in_parallel
+from prosum.discovery.groups import Group
 from prosum.discovery.ids import refuse_shared_ids, safe_id
 from prosum.discovery.manifest import Entry
 from prosum.discovery.naming import folded
@@ -86,10 +86,10 @@ def _meetings(survey: Survey, groups: list[Group], exclusion: Exclusion) -> Iter
             yield _left_out(group, f"the same meeting as {seen[key]}, through a link")
         else:
             wanted.append(group)
-    yield from in_parallel(
+    yield from storage.in_parallel(
         lambda group: choose(group, safe_id(survey.path_below_root(group)), survey.named),
         wanted,
-        survey.folders,
+        *survey.folders,
     )
 
 

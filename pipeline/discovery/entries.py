@@ -7,7 +7,6 @@ from functools import cache
 
 from prosum.discovery.choosing import transcript_and_script
 from prosum.discovery.dates import written_date
-from prosum.discovery.groups import in_parallel
 from prosum.discovery.manifest import Entry, Row
 from prosum.discovery.naming import date_of, title_of
 from prosum.discovery.pairing import recording_stem
@@ -24,7 +23,7 @@ _SIDES = {"left": "0", "l": "0", "right": "1", "r": "1"}
 
 def look_up(entries: Sequence[Entry]) -> list[Found]:
     paths = (path for entry in entries for path in entry.paths)
-    return in_parallel(_Resolver().resolve, entries, paths)
+    return storage.in_parallel(_Resolver().resolve, entries, *paths)
 
 
 class _Resolver:

@@ -1,10 +1,9 @@
 """The files that may belong to one meeting, and what only opening them can tell."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from prosum.discovery import naming
 from prosum.discovery.naming import Member, Role
@@ -13,9 +12,6 @@ from prosum.transforms.core.errors import InputError, NotATranscript, TransientE
 from prosum.transforms.core.records import Source
 from prosum.transforms.storage import File
 from prosum.transforms.transcripts import read_transcript
-
-_In = TypeVar("_In")
-_Out = TypeVar("_Out")
 
 
 @dataclass(eq=False)
@@ -91,16 +87,6 @@ def are_copies(one: Member, other: Member) -> bool:
         return storage.read_bytes(one.file.path) == storage.read_bytes(other.file.path)
     except InputError:  # reading its meeting will tell the cause
         return False
-
-
-def in_parallel(
-    work: Callable[[_In], _Out], items: Iterable[_In], paths: Iterable[str]
-) -> list[_Out]:
-    """Work that may open files. In a bucket, each costs a request."""
-    if not any(map(storage.is_remote, paths)):
-        return list(map(work, items))
-    with ThreadPoolExecutor(16) as pool:
-        return list(pool.map(work, items))
 
 
 class Look(NamedTuple):

@@ -7,12 +7,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from prosum.discovery.dates import date_in
-from prosum.discovery.groups import Group, are_copies, in_parallel, is_transcript
+from prosum.discovery.groups import Group, are_copies, is_transcript
 from prosum.discovery.naming import Member, Role, folded, without_copy_mark
 from prosum.discovery.overlap import talk_at_once
 from prosum.transforms.audio.headers import read_header
 from prosum.transforms.core.errors import ProsumError
 from prosum.transforms.core.records import Source
+from prosum.transforms.storage import in_parallel
 from prosum.transforms.transcripts import read_transcript
 
 _EXPORTED_ON = re.compile(r"\((?:transcri|translat|export)\w+ on [^)]*\)")
@@ -69,7 +70,9 @@ def join_alike(groups: Iterable[Group]) -> None:
     for group in groups:
         if group.members and not group.rivals:
             by_folder[group.folder].append(group)
-    in_parallel(_join_neighbours, [each for each in by_folder.values() if len(each) > 1], by_folder)
+    in_parallel(
+        _join_neighbours, [each for each in by_folder.values() if len(each) > 1], *by_folder
+    )
 
 
 def _join_neighbours(neighbours: list[Group]) -> None:

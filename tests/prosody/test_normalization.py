@@ -31,12 +31,13 @@ def test_rounding_noise_is_not_spread():
     assert not zscores(np.array([0.1 + 0.2, 0.3, 0.3]), np.zeros(3, dtype=int)).any()
 
 
-@given(st.lists(st.integers(-500, 500), min_size=1, max_size=40), st.integers(1, 8))
+@given(st.lists(st.integers(-500, 500), min_size=1, max_size=40), st.integers(2, 8))
 def test_window_normalization_equals_its_definition(values, reach):
     values = np.array(values, dtype=float)
     windows = [values[max(i - reach, 0) : i + reach + 1] for i in range(len(values))]
     expected = [(v - w.mean()) / (w.std() or 1) for v, w in zip(values, windows, strict=True)]
-    assert window_zscores(values * 1e-7, reach) == pytest.approx(expected, abs=1e-5)
+    share = 2 * reach / len(values)
+    assert window_zscores(values * 1e-7, share) == pytest.approx(expected, abs=1e-5)
 
 
 def test_deltas_are_differences_from_each_neighbour():

@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 
 from prosum.transforms.ranking.neural.encoder import ENCODER
 from prosum.transforms.ranking.neural.inputs import LEVELS, level_of
-from prosum.transforms.ranking.neural.model import BUNDLED, bundled_model, from_bytes, to_bytes
+from prosum.transforms.ranking.neural.model import BUNDLED, bundled_model, from_bytes
 from prosum.transforms.transcripts import read_transcript
 from tests.builders import meeting_of, source_of
 from tests.ranking.talks import altered, chosen, ranked, talk
+from training.ranker.saving import to_bytes
 
 PITCH = np.random.default_rng(1).uniform(100, 140, 60)
 LOUDNESS = np.random.default_rng(2).normal(60, 3, 60)

@@ -14,8 +14,7 @@ from scipy import stats
 from prosum.transforms.core.records import Labels
 from prosum.transforms.ranking.svm.model_file import dump_model
 from prosum.transforms.research.evaluation.scores import Scores, estimate
-from prosum.transforms.research.svm.recipe import Recipe
-from prosum.transforms.research.svm.training import train
+from prosum.transforms.research.svm.training import Recipe, train
 from prosum.transforms.transcripts import read_transcript
 from prosum.transforms.utterances import measure
 from tests.builders import prosum, source_of

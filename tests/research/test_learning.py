@@ -14,8 +14,7 @@ from prosum.transforms.ranking.svm.model import STEPS, standardized
 from prosum.transforms.ranking.svm.model_file import dump_model, load_model
 from prosum.transforms.ranking.svm.non_prosodic import non_prosodic_columns
 from prosum.transforms.research.svm.fitting import Examples
-from prosum.transforms.research.svm.recipe import SYSTEMS, Recipe
-from prosum.transforms.research.svm.training import train
+from prosum.transforms.research.svm.training import SYSTEMS, Recipe, train
 from prosum.transforms.summary.quality import auroc
 from tests.builders import meeting_of
 from tests.research.labelled import labelled_meeting, talk, unlabelled

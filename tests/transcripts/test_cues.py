@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prosum.transforms.core.records import Utterance, Word
-from prosum.transforms.transcripts.cues import CueRules, utterances_from_cues, utterances_from_words
+from prosum.transforms.transcripts.cues import CueRules, utterances_from_cues, word_cue
 
 RULES = CueRules(pause=1.0, unpunctuated_pause=0.5, longest=30.0)
 
@@ -18,7 +18,7 @@ def spoken(text, start=0):
 
 
 def cut_words(words):
-    return [u.text for u in utterances_from_words({"A": words}, RULES)]
+    return [u.text for u in utterances_from_cues([word_cue(w, "A") for w in words], RULES)]
 
 
 def test_a_whole_sentence_stays_as_it_is():
@@ -144,7 +144,8 @@ def test_every_word_is_kept_once_in_order_and_within_the_length(steps):
     for speaker, gap, length, text in steps:
         words.setdefault(speaker, []).append(Word(clock + gap, clock + gap + length, text))
         clock = words[speaker][-1].end
-    utterances = utterances_from_words(words, RULES)
+    cues = [word_cue(word, speaker) for speaker, said in words.items() for word in said]
+    utterances = utterances_from_cues(cues, RULES)
     assert [u.start for u in utterances] == sorted(u.start for u in utterances)
     for speaker, expected in words.items():
         assert [w for u in utterances if u.speaker == speaker for w in u.words] == expected

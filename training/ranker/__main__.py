@@ -11,11 +11,12 @@ from tqdm import tqdm
 
 from prosum.transforms.core.errors import ProsumError
 from prosum.transforms.ranking.neural.encoder import ENCODER
-from prosum.transforms.ranking.neural.model import BUNDLED, Model, to_bytes
+from prosum.transforms.ranking.neural.model import BUNDLED, Model
 from training.ranker import fine_tuning
 from training.ranker.corpus import Labelled, read_corpus
 from training.ranker.joining import fit_joint
 from training.ranker.recipe import train_networks
+from training.ranker.saving import to_bytes
 from training.ranker.synthetic import SYNTHETIC, WRITTEN, divide, read_synthetic
 
 

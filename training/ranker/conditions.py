@@ -26,7 +26,7 @@ from prosum.transforms.speech.detection.finding import padded
 from prosum.transforms.speech.detection.pauses import PauseRules, cut_at_pauses
 from prosum.transforms.summary.quality import Links
 from prosum.transforms.text.english import FILLERS
-from prosum.transforms.transcripts.cues import CueRules, utterances_from_cues, utterances_from_words
+from prosum.transforms.transcripts.cues import CueRules, utterances_from_cues, word_cue
 from training.ranker.roughening import misheard
 
 CUE_SECONDS = (5, 25)  # a caption closes at the first act's end past a length drawn from this range
@@ -239,7 +239,8 @@ def _from_words(corpus: Meeting, said: list[Said], rules: Rules) -> Example:
     words = defaultdict(list)
     for one in said:
         words[one.speaker].append(one.word)
-    return _by_word_order(corpus, said, utterances_from_words(words, rules.cues))
+    cues = [word_cue(word, speaker) for speaker, spoken in words.items() for word in spoken]
+    return _by_word_order(corpus, said, utterances_from_cues(cues, rules.cues))
 
 
 def _by_word_order(corpus: Meeting, said: list[Said], units: list[Utterance]) -> Example:

@@ -6,14 +6,13 @@ import re
 import sys
 import tarfile
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from prosum.transforms.core.records import Indices, Meeting, Source, Utterance
 from prosum.transforms.summary.budget import WORDS_PER_SECOND
-from prosum.transforms.text.sentences import sentence_starts
+from prosum.transforms.text.sentences import split_sentences
 
 _ANNOTATION = re.compile(r"\{\w+\}|(?<=[A-Z])_")  # "{vocalsound}", and the joints of "T_V_"
 _SPACED_MARK = re.compile(r" (?=[,.?!])")
@@ -38,8 +37,7 @@ class Marked:
 
 def _sentences(turn: str) -> list[str]:
     text = _SPACED_MARK.sub("", " ".join(_ANNOTATION.sub("", turn).split()))
-    edges = pairwise([0, *sentence_starts(text), len(text)])
-    return [text[start:end].strip() for start, end in edges if re.search(r"\w", text[start:end])]
+    return [sentence for sentence in split_sentences(text) if re.search(r"\w", sentence)]
 
 
 def _marked(name: str, content: dict) -> Marked:

@@ -24,6 +24,13 @@ def covers(united: Floats, starts: Floats, ends: Floats) -> Mask:
     return ends <= latest_ends[np.searchsorted(united[:, 0], starts, side="right")]
 
 
+def with_margins(rows: Floats, margin: Seconds, end: Seconds = np.inf) -> Floats:
+    """Rows in order, each widened until it meets its neighbour halfway, 0 or the `end`."""
+    halfway = (rows[:-1, 1] + rows[1:, 0]) / 2
+    firsts = np.maximum(rows[:, 0] - margin, np.r_[0, halfway])
+    return np.column_stack([firsts, np.minimum(rows[:, 1] + margin, np.r_[halfway, end])])
+
+
 def overlaps(rows: Floats, start: Seconds, end: Seconds) -> Floats:
     """The seconds that each row shares with an interval; negative, how far apart they are."""
     return np.minimum(rows[:, 1], end) - np.maximum(rows[:, 0], start)

@@ -7,9 +7,7 @@ import numpy as np
 from prosum.transforms.core.records import Columns, Floats, Indices, Meeting
 from prosum.transforms.text.topics import topic_codes
 
-# The paper's best settings: a window of half the meeting, and four neighbours on either side.
-WINDOW_SHARE = 0.5
-DELTA_REACH = 4
+WINDOW_SHARE = 0.5  # of the meeting: the paper's best
 _SMALLEST_WINDOW_REACH = 2
 
 
@@ -40,10 +38,9 @@ def zscores(values: Floats, groups: Indices) -> Floats:
     return _standardize(moments, np.array([np.bincount(groups, row)[groups] for row in moments]))
 
 
-def window_zscores(values: Floats, reach: int | None = None) -> Floats:
-    """Each value against itself and the `reach` values on either side."""
-    if reach is None:
-        reach = max(_SMALLEST_WINDOW_REACH, round(len(values) * WINDOW_SHARE / 2))
+def window_zscores(values: Floats, share: float = WINDOW_SHARE) -> Floats:
+    """Each value against those around it, which are this share of them all."""
+    reach = max(_SMALLEST_WINDOW_REACH, round(len(values) * share / 2))
     moments = _moments(values)
     running = np.pad(moments.cumsum(axis=1), ((0, 0), (1, 0)))
     here = np.arange(len(values))
@@ -51,7 +48,7 @@ def window_zscores(values: Floats, reach: int | None = None) -> Floats:
     return _standardize(moments, running[:, last] - running[:, first])
 
 
-def deltas(columns: Columns, reach: int = DELTA_REACH) -> dict[str, Floats]:
+def deltas(columns: Columns, reach: int) -> dict[str, Floats]:
     """Each value less each of its neighbours', as `name@delta-1` and so on.
 
     Past the meeting's edge, the first or last utterance stands in for the neighbour.

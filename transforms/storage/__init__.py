@@ -2,20 +2,23 @@
 
 import mimetypes
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import cast
+from typing import TypeVar, cast
 
 from prosum.transforms.core.errors import StorageError, UsageError
 from prosum.transforms.core.files import File
-from prosum.transforms.storage.backend import Backend
+from prosum.transforms.storage.backend import PARALLEL_REQUESTS, Backend
 from prosum.transforms.storage.read_ahead import ReadAhead
 
 __all__ = ["File"]
 
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
 _BACKENDS = {"": "local", "gs": "gcs", "s3": "s3"}
 _CONTENT_TYPES = {
     ".html": "text/html; charset=utf-8",
@@ -42,6 +45,14 @@ def join(folder: str, *names: str) -> str:
 def is_beneath(path: str, folder: str) -> bool:
     """Whether an absolute path is the folder or lies in it."""
     return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def in_parallel(work: Callable[[_In], _Out], items: Iterable[_In], *paths: str) -> list[_Out]:
+    """Work that opens files at these paths: side by side in a bucket, where each is a wait."""
+    if not any(map(is_remote, paths)):
+        return list(map(work, items))
+    with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
+        return list(pool.map(work, items))
 
 
 @contextmanager

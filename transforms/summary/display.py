@@ -1,11 +1,9 @@
 """Text as a summary shows it. The stored and scored text keeps every word."""
 
-from itertools import pairwise
-
 import regex
 
 from prosum.transforms.text.english import FILLERS, STOP_WORDS
-from prosum.transforms.text.sentences import sentence_starts
+from prosum.transforms.text.sentences import split_sentences
 
 _FILLER = "|".join(sorted(FILLERS))
 # Never in capitals ("ER", "UM"), nor after a number ("5 mm").
@@ -53,7 +51,5 @@ def tidy(text: str, english: bool) -> str:
     """Without fillers and stutters. Only in English: "um" and "er" are words elsewhere."""
     text = " ".join(text.split())
     if english:
-        edges = pairwise([0, *sentence_starts(text), len(text)])
-        fluent = (_fluent(text[start:end].strip()) for start, end in edges)
-        text = " ".join(filter(None, fluent)) or text
+        text = " ".join(filter(None, map(_fluent, split_sentences(text)))) or text
     return f"{text[:-1]}…" if text.endswith(",") else text

@@ -1,9 +1,11 @@
 """A selection against a meeting's labels. With several references, each score is their mean."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
+from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.records import Floats, Indices, Mask, Meeting, Ranking
 from prosum.transforms.core.settings import Budget
 from prosum.transforms.ranking.ordering import by_score
@@ -18,6 +20,13 @@ def references_of(meeting: Meeting) -> Mask:
     if meeting.labels is None:
         return np.empty((0, len(meeting)), dtype=bool)
     return meeting.labels.references[meeting.labels.references.any(axis=1)]
+
+
+def labelled_among(meetings: Sequence[Meeting]) -> list[Meeting]:
+    """Those that a model can learn from."""
+    if labelled := [meeting for meeting in meetings if len(references_of(meeting))]:
+        return labelled
+    raise UsageError("no meeting has a `label` column with a 1 in it, so nothing can be learned")
 
 
 def share_chosen(sizes: Floats, chosen: Floats, selected: Mask) -> float:

@@ -41,6 +41,11 @@ def sentence_starts(text: str) -> list[int]:
     return [at for at in offsets if ends_sentence(text[max(0, at - _TAIL) : at], text[at])]
 
 
+def split_sentences(text: str) -> list[str]:
+    edges = pairwise([0, *sentence_starts(text), len(text)])
+    return [text[start:end].strip() for start, end in edges]
+
+
 def join_phrases(phrases: list[str]) -> str:
     """As running text. Spaces inside a phrase stay: in Thai they are what marks a sentence."""
     joints = (join_words([before[-1], after[0]])[1:-1] for before, after in pairwise(phrases))

@@ -5,7 +5,7 @@ speaker pauses. A run that is too long is then cut where it reads best.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
@@ -34,14 +34,6 @@ class CueRules:
     pause: float = 1.5  # a silence this long ends an utterance, even in mid-sentence
     unpunctuated_pause: float = 0.5  # the same, for text that does not mark its sentences
     longest: float = 30.0
-
-
-def utterances_from_words(
-    words: Mapping[str | None, Iterable[Word]], rules: CueRules = CueRules()
-) -> list[Utterance]:
-    """Utterances in time order, from each speaker's timed words."""
-    cues = [word_cue(word, speaker) for speaker, spoken in words.items() for word in spoken]
-    return utterances_from_cues(cues, rules)
 
 
 def word_cue(word: Word, speaker: str | None) -> Utterance:

@@ -30,27 +30,21 @@ _ASKING = frozenset(
     suggest summarize summarise summary talk team towards view""".split()
 )
 _CELLS_IN_REACH = 20
-
-
-class Tuning(NamedTuple):
-    reach: float = 400  # words after a mention, over which its weight falls to 1/e
-    back: float = 0.5  # the reach before a mention, as a share of that
-    near: float = 0.37  # and the reach within which words make a seed
-    far: float = 1.5  # and that of every mention, seed or not
-    repeated: float = 0.2  # the power of its count that adds to a word's weight
-    saturation: float = 0.7  # the mentions nearby at which a word counts half
-    in_a_row: float = 0.25  # added to a seed where two of the words are said together
-    sharpness: float = 4  # the power that singles out the best seeds
-    agenda: float = 0.7  # taken from mentions at either end, where subjects are only listed
-    ends: float = 0.3  # and from the lines there
-    others: float = 0.1  # a seed's weight when a speaker was named, and it is someone else's
-    mentions: float = 0.9  # beside the seeds' neighbours, which count 1: those of every mention
-    shared: float = 0.5  # and what the walk reaches through shared terms
-    speaker: float = 0.2  # for a named speaker's share of the words at hand
-    turn: float = 1.8  # and for where they speak more than they do around it
-
-
-TUNED = Tuning()
+_REACH = 400  # words after a mention, over which its weight falls to 1/e
+_BACK = 0.5  # the reach before a mention, as a share of that
+_NEAR = 0.37  # and the reach within which words make a seed
+_FAR = 1.5  # and that of every mention, seed or not
+_REPEATED = 0.2  # the power of its count that adds to a word's weight
+_SATURATION = 0.7  # the mentions nearby at which a word counts half
+_IN_A_ROW = 0.25  # added to a seed where two of the words are said together
+_SHARPNESS = 4  # the power that singles out the best seeds
+_AGENDA = 0.7  # taken from mentions at either end, where subjects are only listed
+_ENDS = 0.3  # and from the lines there
+_OTHERS = 0.1  # a seed's weight when a speaker was named, and it is someone else's
+_MENTIONS = 0.9  # beside the seeds' neighbours, which count 1: those of every mention
+_SHARED = 0.5  # and what the walk reaches through shared terms
+_SPEAKER = 0.2  # for a named speaker's share of the words at hand
+_TURN = 1.8  # and for where they speak more than they do around it
 
 
 class Subject(NamedTuple):
@@ -105,8 +99,8 @@ def _scaled(values: Floats) -> Floats:
 class Talk:
     """A meeting as a row of equal cells of words, however its lines are cut."""
 
-    def __init__(self, lines: Sequence[Line], tuning: Tuning = TUNED) -> None:
-        self._lines, self._tuning = lines, tuning
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self._lines = lines
         said = [terms(line.text or "") for line in lines]
         spoken = [term for line in said for term in line]
         self._language = language_of(spoken)
@@ -117,7 +111,7 @@ class Talk:
         self._is_content = np.array([term not in COMMON for term in spoken], dtype=bool)
         self._line_of = np.repeat(np.arange(len(lines)), list(map(len, said)))
         # A short meeting changes its subject sooner.
-        self._cell_size = max(min(tuning.reach, len(spoken) / 10) / _CELLS_IN_REACH, 1)
+        self._cell_size = max(min(_REACH, len(spoken) / 10) / _CELLS_IN_REACH, 1)
         self._cell_of = (np.arange(len(spoken)) / self._cell_size).astype(int)
         self._cells = int(len(spoken) / self._cell_size) + 1
 
@@ -128,11 +122,11 @@ class Talk:
         sums = np.bincount(self._line_of, of_words, len(self._lines))
         return sums / np.maximum(np.bincount(self._line_of, minlength=len(self._lines)), 1)
 
-    def _spread(self, values: Floats, reach: float = 1, back: float | None = None) -> Floats:
+    def _spread(self, values: Floats, reach: float = 1, back: float = _BACK) -> Floats:
         """A step of the walk to the neighbours, more to those that follow."""
         after = reach * _CELLS_IN_REACH
         steps = np.arange(-int(8 * after), int(8 * after) + 1)
-        kernel = np.exp(np.where(steps < 0, steps / (back or self._tuning.back), -steps) / after)
+        kernel = np.exp(np.where(steps < 0, steps / back, -steps) / after)
         return np.convolve(values, kernel)[steps[-1] : steps[-1] + self._cells]
 
     def _mean(self, values: Floats, reach: float) -> Floats:
@@ -140,8 +134,8 @@ class Talk:
 
     def _closeness(self, places: Indices) -> Floats:
         """From 0 to 1, so that no word makes up for the lack of the others by being repeated."""
-        close = self._spread(np.minimum(self._per_cell(places), 1), self._tuning.near)
-        return close / (close + self._tuning.saturation)
+        close = self._spread(np.minimum(self._per_cell(places), 1), _NEAR)
+        return close / (close + _SATURATION)
 
     def _rarity(self, stretches_with: Indices | int) -> Floats:
         return np.log((self._cells // 10 + 2) / (stretches_with + 0.5))
@@ -168,13 +162,11 @@ class Talk:
         for step, term in enumerate(part.terms):
             places = places[self._stems[places + step] == self._codes.get(roots[term], -1)]
         weight = float(self._rarity(len(np.unique(self._cell_of[places] // 10))))
-        weight *= (len(places) + 2) ** self._tuning.repeated
+        weight *= (len(places) + 2) ** _REPEATED
         if self._language == "english":
             known = min(_english_spread()[root] for root in roots.values())
-            weight *= np.log(
-                (english_background().stretches + 10)
-                / (min(known, english_background().stretches) + 9)
-            )
+            stretches = english_background().stretches
+            weight *= np.log((stretches + 10) / (min(known, stretches) + 9))
         return places, weight
 
     def relevance(
@@ -183,33 +175,33 @@ class Talk:
         """For each line, how far it is in talk of the subject and how much of it it names, from 0
         to 1; and how fully the best stretch covers the subject, by the archive's rarities.
         """
-        tuning, zeros = self._tuning, np.zeros(self._cells)
+        zeros = np.zeros(self._cells)
         wide, near, covered, names = zeros, zeros, zeros, np.zeros(len(self._lines))
         mentions = list(map(self._mentions, subject.parts))
         for (places, weight), rarity in zip(mentions, rarities, strict=True):
-            wide = wide + weight * self._spread(np.minimum(self._per_cell(places), 1), tuning.far)
+            wide = wide + weight * self._spread(np.minimum(self._per_cell(places), 1), _FAR)
             close = self._closeness(places)
             near, covered = near + weight * close, covered + rarity * close
             names[self._line_of[places]] += weight
         for (first, _), (second, _) in pairwise(mentions):
             in_a_row = first[np.isin(first + 1, second) | np.isin(first + 2, second)]
-            near = near + tuning.in_a_row * near.max() * self._closeness(in_a_row)
+            near = near + _IN_A_ROW * near.max() * self._closeness(in_a_row)
         if not near.any():
             return names, names, 0
 
         cells = np.arange(self._cells)
         at_ends = np.exp(-np.minimum(cells, cells[::-1]) / (0.75 * _CELLS_IN_REACH))
-        seeds = _scaled(near * (1 - tuning.agenda * at_ends)) ** tuning.sharpness
+        seeds = _scaled(near * (1 - _AGENDA * at_ends)) ** _SHARPNESS
         theirs = zeros
         if subject.speakers:
             is_theirs = np.array([line.speaker in subject.speakers for line in self._lines])
             share = np.minimum(self._per_cell(is_theirs[self._line_of]) / self._cell_size, 1)
-            seeds *= tuning.others + share
-            theirs = tuning.speaker * np.log(self._mean(share, 0.1) + 0.05)
-            theirs += tuning.turn * (self._mean(share, 0.3) - self._mean(share, 0.9))
-        walked = _scaled(self._spread(seeds)) + tuning.mentions * _scaled(wide)
-        reached = self._mean(self._through_terms(_scaled(walked) ** tuning.sharpness), 0.3)
+            seeds *= _OTHERS + share
+            theirs = _SPEAKER * np.log(self._mean(share, 0.1) + 0.05)
+            theirs += _TURN * (self._mean(share, 0.3) - self._mean(share, 0.9))
+        walked = _scaled(self._spread(seeds)) + _MENTIONS * _scaled(wide)
+        reached = self._mean(self._through_terms(_scaled(walked) ** _SHARPNESS), 0.3)
         usual = self._mean(self._through_terms(np.ones(self._cells)), 0.3)
-        walked += tuning.shared * _scaled(reached / (usual + 1))
-        scores = walked * np.exp(theirs - tuning.ends * at_ends)
+        walked += _SHARED * _scaled(reached / (usual + 1))
+        scores = walked * np.exp(theirs - _ENDS * at_ends)
         return _scaled(self._per_line(scores[self._cell_of])), _scaled(names), float(covered.max())

@@ -19,7 +19,7 @@ from prosum.transforms.archive.search import upkeep
 from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.query import Part
 from prosum.transforms.archive.search.segment import DATABASE, Entry, Segment, in_memory
-from prosum.transforms.archive.search.stored import current_versions, fetch_each
+from prosum.transforms.archive.search.stored import current_versions
 from prosum.transforms.core.errors import StorageError, UsageError
 from prosum.transforms.core.reporting import log
 from prosum.transforms.text.language import stem
@@ -123,7 +123,8 @@ class Index:
 
     @cached_property
     def _readers(self) -> list[_Reader]:
-        return list(filter(None, fetch_each(self._archive, self._open, self._segments)))
+        readers = storage.in_parallel(self._open, self._segments, self._archive.root)
+        return list(filter(None, readers))
 
     def forms(self, parts: Sequence[Part]) -> set[str]:
         """Every term by which a line may have matched."""

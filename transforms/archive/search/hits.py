@@ -10,8 +10,9 @@ from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.finding import Index, Place, consult
 from prosum.transforms.archive.search.query import Part, parse
 from prosum.transforms.archive.search.segment import Entry
-from prosum.transforms.archive.search.stored import Line, fetch_each, lines_of, read_table
+from prosum.transforms.archive.search.stored import Line, lines_of, read_table
 from prosum.transforms.core.reporting import log
+from prosum.transforms.storage import in_parallel
 from prosum.transforms.text.english import STOP_WORDS
 
 
@@ -54,7 +55,7 @@ def _hits(archive: Archive, places: list[Place], entries: dict[str, Entry]) -> I
                 found[Place(meeting, row)] = Hit(entries[meeting], line, before, after)
         return found
 
-    hits = {p: hit for found in fetch_each(archive, read, list(rows)) for p, hit in found.items()}
+    hits = {p: hit for each in in_parallel(read, rows, archive.root) for p, hit in each.items()}
     return (hits[place] for place in places if place in hits)
 
 

@@ -1,12 +1,11 @@
 """Finished meetings, as they lie in an output folder."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,12 +13,9 @@ import pyarrow.parquet as pq
 from prosum.transforms import storage
 from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, Archive, Document, read_document
 from prosum.transforms.core.errors import StorageError
-from prosum.transforms.storage.backend import PARALLEL_REQUESTS
 
 Versions = dict[str, str]  # by id: the version of the meeting's summary.json
 OUTCOMES = {"decisions": "decision", "actions": "action"}  # key in summary.json -> kind of line
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 
 class Line(NamedTuple):
@@ -80,18 +76,9 @@ def read_stored(archive: Archive, meeting_id: str) -> Stored | None:
     return None if table is None else Stored(meeting_id, summary, table)
 
 
-def fetch_each(
-    archive: Archive, fetch: Callable[[_Item], _Result], items: Sequence[_Item]
-) -> list[_Result]:
-    """Side by side from a bucket, where the time goes in waiting."""
-    if not storage.is_remote(archive.root):
-        return list(map(fetch, items))
-    with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
-        return list(pool.map(fetch, items))
-
-
 def read_all(archive: Archive, ids: Sequence[str]) -> list[Stored]:
-    return list(filter(None, fetch_each(archive, lambda id: read_stored(archive, id), ids)))
+    found = storage.in_parallel(lambda id: read_stored(archive, id), ids, archive.root)
+    return list(filter(None, found))
 
 
 def _summaries_below(folder: str, ancestors: tuple[str, ...] = ()) -> Iterator[storage.File]:

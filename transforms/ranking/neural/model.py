@@ -23,19 +23,6 @@ class Model:
     joint: Floats  # for English: the weight of each signal in each of the encoder's outputs
 
 
-def to_bytes(model: Model) -> bytes:
-    arrays: dict[str, np.ndarray] = {"joint": model.joint}
-    for level, ensemble in model.ensembles.items():
-        arrays[f"{level}/names"] = np.array(ensemble.names)
-        arrays[f"{level}/means"] = ensemble.means
-        arrays[f"{level}/spreads"] = ensemble.spreads
-        for field, layers in zip(Weights._fields, zip(*ensemble.members, strict=True), strict=True):
-            arrays[f"{level}/{field}"] = np.array(layers, dtype=np.float16)
-    file = io.BytesIO()
-    np.savez_compressed(file, allow_pickle=False, **arrays)
-    return file.getvalue()
-
-
 def from_bytes(data: bytes) -> Model:
     with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
 

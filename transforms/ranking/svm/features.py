@@ -31,8 +31,7 @@ class FeatureSet:
         raw = {name: meeting.features[name] for name in self.prosodic}
         columns = raw | normalize(meeting, raw, [k for k in self.normalize if k != "window"])
         if "window" in self.normalize:
-            reach = max(2, round(len(meeting) * self.window / 2))
-            columns |= {f"{name}@window": window_zscores(raw[name], reach) for name in raw}
+            columns |= {f"{name}@window": window_zscores(raw[name], self.window) for name in raw}
         columns |= deltas(raw, self.deltas)
         return columns | non_prosodic_columns(meeting) if self.non_prosodic else columns
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.records import Floats, Meeting
 from prosum.transforms.core.settings import Budget
 from prosum.transforms.ranking.neural.adaptation import Adaptation, columns_of
@@ -17,7 +16,7 @@ from prosum.transforms.ranking.ordering import by_score
 from prosum.transforms.ranking.svm.model import fingerprint
 from prosum.transforms.research.adaptation.logistic import best_intercept, fit_logistic
 from prosum.transforms.summary.budget import select
-from prosum.transforms.summary.quality import references_of, word_precision
+from prosum.transforms.summary.quality import labelled_among, references_of, word_precision
 
 PENALTIES = (inf, 10_000.0, 1000.0, 100.0, 10.0)  # the first leaves the bundled model as it is
 UNTUNED_PENALTY = 100.0
@@ -42,11 +41,7 @@ class _Lesson(NamedTuple):
 def adapt(meetings: Sequence[Meeting]) -> Adapted:
     """Meetings without labels are passed over."""
     in_order = sorted(meetings, key=lambda meeting: meeting.source.id)
-    lessons = [_lesson(meeting) for meeting in in_order if len(references_of(meeting))]
-    if not lessons:
-        raise UsageError(
-            "no meeting has a `label` column with a 1 in it, so nothing can be learned"
-        )
+    lessons = list(map(_lesson, labelled_among(in_order)))
     if len(lessons) == 1:
         return Adapted(_fit(lessons, UNTUNED_PENALTY), 1, None)
     losses, precisions = np.transpose([_cross_validate(lessons, one) for one in PENALTIES])

@@ -7,11 +7,22 @@ from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.records import Meeting
 from prosum.transforms.ranking.svm.features import FeatureSet, commonest_features
 from prosum.transforms.ranking.svm.model import Model, fingerprint
-from prosum.transforms.research.svm.recipe import Recipe
 from prosum.transforms.research.svm.tuning import Trial, Tuner
-from prosum.transforms.summary.quality import references_of
+from prosum.transforms.summary.quality import labelled_among, references_of
 
 _HOLD_OUT_EVERY = 5
+SYSTEMS = ("prosodic", "non-prosodic", "feature-level", "decision-level")
+TUNING_METRICS = ("word_precision", "rouge1_f")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What `prosum train` was asked to fit."""
+
+    system: str | None = None  # None is decision-level where there is text, else prosodic
+    normalize: tuple[str, ...] = ("window",)
+    deltas: int | None = None  # None tunes it
+    metric: str = "word_precision"
 
 
 @dataclass(frozen=True)
@@ -28,12 +39,7 @@ def train(
     meetings: Sequence[Meeting], development: Sequence[Meeting] | None, recipe: Recipe
 ) -> Trained:
     """With no development meetings given, a fifth of the meetings serve, if there are three."""
-    labelled = [meeting for meeting in meetings if len(references_of(meeting))]
-    if not labelled:
-        raise UsageError(
-            "no meeting has a `label` column with a 1 in it, so nothing can be learned"
-        )
-    prosodic = commonest_features(labelled)
+    prosodic = commonest_features(labelled_among(meetings))
     system = recipe.system or ("decision-level" if "seconds_per_word" in prosodic else "prosodic")
     needs = FeatureSet(
         () if system == "non-prosodic" else prosodic, non_prosodic=system != "prosodic"

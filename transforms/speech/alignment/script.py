@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from prosum.transforms.core.records import Utterance
 from prosum.transforms.core.words import tokens
-from prosum.transforms.text.sentences import sentence_starts
+from prosum.transforms.text.sentences import split_sentences
 from prosum.transforms.transcripts.documents import stamped_turns
 from prosum.transforms.transcripts.names import with_speakers
 from prosum.transforms.transcripts.strings import speaker_name, tidy
@@ -32,9 +31,8 @@ def sentences_in(text: str) -> list[Sentence]:
     sentences = []
     for turn in turns:
         for spoken in map(tidy, (turn.text or "").split("\n")):
-            for first, last in pairwise([0, *sentence_starts(spoken), len(spoken)]):
-                if tokens(sentence := spoken[first:last].strip()):
-                    sentences.append(Sentence(sentence, speaker_name(turn.speaker), turn.line or 0))
+            for sentence in filter(tokens, split_sentences(spoken)):
+                sentences.append(Sentence(sentence, speaker_name(turn.speaker), turn.line or 0))
     return sentences
 
 

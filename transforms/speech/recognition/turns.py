@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from prosum.transforms.core.intervals import NEVER
+from prosum.transforms.core.intervals import NEVER, with_margins
 from prosum.transforms.core.records import Floats, Indices, Mask
 from prosum.transforms.speech.detection.pauses import PauseRules, cut_at_pauses
 from prosum.transforms.speech.recognition.windows import REACH
@@ -22,12 +22,7 @@ def turns_of(bounds: Floats, speakers: Indices, is_wordless: Mask) -> Floats:
     floor = _holding_the_floor(bounds, speakers)
     runs = groupby(np.flatnonzero(np.diff(free) > 0), lambda row: (is_wordless[row], floor[row]))
     found = [cut_at_pauses(free[list(rows)], _RULES) for (wordless, _), rows in runs if wordless]
-    if not found:
-        return NEVER
-    starts, ends = np.concatenate(found).T
-    halfway = (ends[:-1] + starts[1:]) / 2
-    firsts = np.maximum(starts - REACH, np.r_[0, halfway])
-    return np.column_stack([firsts, np.minimum(ends + REACH, np.r_[halfway, np.inf])])
+    return with_margins(np.concatenate(found), REACH) if found else NEVER
 
 
 def _holding_the_floor(bounds: Floats, speakers: Indices) -> Indices:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosum.transforms.core.intervals import overlaps
+from prosum.transforms.core.intervals import overlaps, with_margins
 from prosum.transforms.core.records import SAMPLE_RATE, Floats, Samples, Seconds, Word
 from prosum.transforms.speech.detection.quiet import quietest_moment
 
@@ -30,10 +30,8 @@ class Excerpt(NamedTuple):
 
 def excerpts_of(clip: Samples, start: Seconds, speech: Floats) -> Iterator[Excerpt]:
     """The speech of a clip that begins at `start`. Times in `speech` count from there."""
-    halfway = (speech[:-1, 1] + speech[1:, 0]) / 2
-    firsts = np.maximum(speech[:, 0] - _MARGIN, np.r_[0, halfway])
-    lasts = np.minimum(speech[:, 1] + _MARGIN, np.r_[halfway, len(clip) / SAMPLE_RATE])
-    for (onset, offset), first, last in zip(speech.tolist(), firsts, lasts, strict=False):
+    widened = with_margins(speech, _MARGIN, len(clip) / SAMPLE_RATE)
+    for (onset, offset), (first, last) in zip(speech.tolist(), widened, strict=True):
         for low, high in _within_a_window(clip, int(first * SAMPLE_RATE), int(last * SAMPLE_RATE)):
             voiced = (max(onset, low / SAMPLE_RATE), min(offset, high / SAMPLE_RATE))
             yield Excerpt(

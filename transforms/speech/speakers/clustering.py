@@ -12,6 +12,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import coo_array, csr_array
 from scipy.spatial.distance import squareform
+from scipy.special import softmax
 
 from prosum.transforms.core.records import Floats, Indices, Samples
 from prosum.transforms.speech.speakers.describing import Voices
@@ -132,9 +133,9 @@ def _assigned(pieces: _Pieces, groups: Indices) -> Indices:
     likeness = pieces.points @ unit(members.T @ pieces.points[pieces.steady]).T
     own = _LIKENESS / pieces.variance * pieces.weights[:, None] * likeness
     own += _SIZE * np.log(members.sum(axis=0))
-    chances, links = _softmax(own), _LINK * (pieces.same - pieces.different)
+    chances, links = softmax(own, axis=1), _LINK * (pieces.same - pieces.different)
     for _ in range(_ROUNDS):
-        chances = (chances + _softmax(own + links @ chances)) / 2
+        chances = (chances + softmax(own + links @ chances, axis=1)) / 2
     return chances.argmax(axis=1)
 
 
@@ -195,8 +196,3 @@ def _compact(groups: Indices) -> Indices:
 
 def _pairwise(values: Floats) -> Floats:
     return values[:, None] + values
-
-
-def _softmax(scores: Floats) -> Floats:
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
