@@ -10,7 +10,7 @@ from rouge_score.rouge_scorer import RougeScorer
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import cross_val_score
 
-from prosum.transforms.research.corpora import icsi, nxt
+from prosum.transforms.research.corpora import CORPORA, nxt
 from prosum.transforms.research.corpora.word_prosody import measured_words, read_word_prosody
 from prosum.transforms.summary.quality import score_summary
 from prosum.transforms.transcripts import read_transcript
@@ -229,7 +229,7 @@ def test_real_icsi(command, icsi_release, real_data, out):
 
 def test_no_model_can_see_which_of_icsis_acts_lacked_prosody(icsi_release):
     annotations = nxt.Annotations(nxt.Release(str(icsi_release)), "Bed004")
-    acts = icsi.CORPUS.acts(annotations)
+    acts = CORPORA["icsi"].acts(annotations)
     measured = measured_words(annotations, acts)
     filled = np.concatenate(read_word_prosody(annotations, acts))
     assert (filled == measured)[~np.isnan(measured)].all()

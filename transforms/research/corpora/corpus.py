@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
@@ -11,9 +11,10 @@ import numpy as np
 
 from prosum.transforms import storage
 from prosum.transforms.core.errors import InputError
-from prosum.transforms.core.records import Columns, Labels, Meeting, Source, Utterance
+from prosum.transforms.core.records import Labels, Meeting, Source, Utterance
 from prosum.transforms.research.corpora.acts import Act, read_act
 from prosum.transforms.research.corpora.nxt import Annotations, Release, id_of, number
+from prosum.transforms.research.corpora.word_prosody import prosody_columns
 
 # Jauhar's scale of noteworthiness.
 NOT_EXTRACTED, EXTRACTED, LINKED_TO_ABSTRACT = 1.0, 2.0, 3.0
@@ -25,9 +26,6 @@ class Corpus:
 
     act_layer: str  # dialogue acts are in <meeting>.<agent>.<act_layer>.xml
     recordings: tuple[str, ...]  # what follows the meeting in an audio file's name; best first
-    speaker: Callable[[Annotations, str, Element], str]  # from an agent's letter and an act
-    topic_name: Callable[[Annotations, Element], str | None]
-    features: Callable[[Annotations, Sequence[Act]], Columns] = lambda annotations, acts: {}
 
     def meetings(self, release: Release) -> list[str]:
         """The names of the meetings that have dialogue acts."""
@@ -40,7 +38,7 @@ class Corpus:
             act
             for name, root in annotations.layer(self.act_layer).items()
             for element in root
-            if (act := read_act(annotations, element, self._speaker(annotations, name, element)))
+            if (act := read_act(annotations, element, _speaker(name, element)))
         ]
         annotations.check_links()
         if not acts:
@@ -56,14 +54,11 @@ class Corpus:
         self._check_references(annotations, references)
         return Meeting(
             Source(name, storage.join(release.path, name)),
-            self._with_topics(annotations, [act.utterance for act in acts]),
-            self.features(annotations, acts),
+            _with_topics(annotations, [act.utterance for act in acts]),
+            prosody_columns(annotations, acts),
             _labels(annotations, [act.id for act in acts], references),
             notes=annotations.check_links(),
         )
-
-    def _speaker(self, annotations: Annotations, file_name: str, act: Element) -> str:
-        return self.speaker(annotations, file_name.split(".")[1], act)
 
     def _check_references(
         self, annotations: Annotations, references: Sequence[Collection[str]]
@@ -75,24 +70,35 @@ class Corpus:
                 f"{annotations.meeting}: are they for this release?"
             )
 
-    def _with_topics(
-        self, annotations: Annotations, utterances: list[Utterance]
-    ) -> tuple[Utterance, ...]:
-        """Each utterance takes the top-level topic under way when it starts."""
-        topics = []
-        for root in annotations.layer("topic").values():
-            for topic in root:
-                times = (number(child, "starttime") for child in annotations.children(topic))
-                if known := [time for time in times if not math.isnan(time)]:
-                    topics.append((min(known), self.topic_name(annotations, topic) or "topic"))
-        if not topics:
-            return tuple(utterances)
-        starts, names = zip(*sorted(topics), strict=True)
-        distinct = _numbered(names)
-        return tuple(
-            utterance._replace(topic=distinct[max(0, bisect_right(starts, utterance.start) - 1)])
-            for utterance in utterances
-        )
+
+def _speaker(file_name: str, act: Element) -> str:
+    """ICSI names the person. AMI has only the agent's letter."""
+    return act.get("participant") or file_name.split(".")[1]
+
+
+def _topic_name(annotations: Annotations, topic: Element) -> str:
+    """The annotator's own words, or else the name chosen from the list of AMI's scenario."""
+    listed = (kind.get("name") for kind in annotations.pointed_at(topic, "scenario_topic_type"))
+    own = topic.get("other_description") or topic.get("description")
+    return own or next(listed, None) or "topic"
+
+
+def _with_topics(annotations: Annotations, utterances: list[Utterance]) -> tuple[Utterance, ...]:
+    """Each utterance takes the top-level topic under way when it starts."""
+    topics = []
+    for root in annotations.layer("topic").values():
+        for topic in root:
+            times = (number(child, "starttime") for child in annotations.children(topic))
+            if known := [time for time in times if not math.isnan(time)]:
+                topics.append((min(known), _topic_name(annotations, topic)))
+    if not topics:
+        return tuple(utterances)
+    starts, names = zip(*sorted(topics), strict=True)
+    distinct = _numbered(names)
+    return tuple(
+        utterance._replace(topic=distinct[max(0, bisect_right(starts, utterance.start) - 1)])
+        for utterance in utterances
+    )
 
 
 def _numbered(names: Sequence[str]) -> list[str]:

@@ -51,9 +51,6 @@ class Release:
             for info in members.infolist()
         ]
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._files
-
     def names(self, prefix: str, suffix: str) -> list[str]:
         return sorted(
             name
@@ -96,13 +93,10 @@ class Annotations:
             self._parsed[name] = elements, {id_of(e): at for at, e in enumerate(elements)}
         return self._parsed[name]
 
-    def root(self, name: str) -> Element:
-        return self._indexed(name)[0][0]
-
     def layer(self, kind: str) -> dict[str, Element]:
         """The roots of the meeting's files of one kind, such as "words", by file name."""
         names = self.release.names(f"{self.meeting}.", f".{kind}.xml")
-        return {name: self.root(name) for name in names}
+        return {name: self._indexed(name)[0][0] for name in names}
 
     def follow(self, link: Element) -> list[Element]:
         """What a link points at: `file#id(a)`, the range `file#id(a)..id(b)`, or `file#a`."""

@@ -73,8 +73,10 @@ def _fill(values: Floats, speakers: np.ndarray, is_alone: Mask) -> Floats:
     return filled
 
 
-def ratio_columns(per_word: Sequence[Floats]) -> Columns:
+def prosody_columns(annotations: Annotations, acts: Sequence[Act]) -> Columns:
     """Xie's statistics of F0 and energy over each utterance's words, and their mean stretch."""
+    if not (per_word := read_word_prosody(annotations, acts)):
+        return {}
     low, high, mean, median = (
         np.array([statistic(words, axis=0) for words in per_word])
         for statistic in (np.min, np.max, np.mean, np.median)
