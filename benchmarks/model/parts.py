@@ -13,6 +13,7 @@ from prosum.transforms.ranking.neural.evidence import centred, evidence_of
 from prosum.transforms.ranking.neural.model import bundled_model
 from prosum.transforms.ranking.neural.network import sigmoid
 from prosum.transforms.ranking.ordering import by_score
+from prosum.transforms.ranking.walk_graph import edge_weights
 from prosum.transforms.summary.budget import select
 from training.ranker.corpus import Labelled
 
@@ -48,7 +49,7 @@ def _scores(meeting: Meeting) -> Iterator[tuple[str, Floats]]:
     for weight in WEIGHTS:
         yield (
             f"A walk over prosody, α = {weight}",
-            walk.refine(meeting, seed, weight, ("speaker",))[0],
+            walk.walk(edge_weights(meeting, ("speaker",)), seed, weight)[0],
         )
     for name, edges in (("vectors", np.maximum(alike, alike.T)), ("replies", _replies(meeting))):
         for weight in WEIGHTS:

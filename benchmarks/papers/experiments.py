@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from benchmarks.papers.published import JAUHAR_RATIOS, XIE_TEST
 from prosum.cli import main as cli
-from prosum.transforms.core.records import Meeting
+from prosum.transforms.core.records import Floats, Meeting
 from prosum.transforms.ranking.svm.features import FeatureSet, commonest_features
 from prosum.transforms.ranking.svm.model_file import dump_model
 from prosum.transforms.research.corpora.splits import split_of
@@ -132,9 +132,18 @@ def _ladder(tuner: Tuner, raw: FeatureSet) -> dict[str, Trial]:
     }
 
 
+@dataclass(frozen=True)
+class _Without(FeatureSet):
+    column: str = ""
+
+    def columns(self, meeting: Meeting) -> dict[str, Floats]:
+        return {name: v for name, v in super().columns(meeting).items() if name != self.column}
+
+
 def _remove_one(tuner: Tuner, full: Trial) -> dict[str, float]:
+    features = vars(full.features)
     losses = {
-        column: 100 * (full.merit - tuner.vary(full, full.features, without=[column]).merit)
+        column: 100 * (full.merit - tuner.vary(full, _Without(**features, column=column)).merit)
         for column in full.model.machines[0].columns
     }
     return dict(sorted(losses.items(), key=lambda pair: -pair[1]))

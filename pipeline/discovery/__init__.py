@@ -27,11 +27,11 @@ def discover(
 ) -> Discovery:
     """The meetings in these inputs. Only numbered recordings of one length are listened to."""
     survey = Survey(inputs, storage.absolute(output) if output else None)
-    nearby = group_members(survey.members)
+    nearby = group_members(survey.members.values())
     groups = [group for group in nearby if survey.root_of(group)]
     exclusion = Exclusion(exclude, survey.folders)
     found = [*survey.unreadable, *refuse_shared_ids(_meetings(survey, groups, exclusion))]
-    for pattern in exclusion.unused:
+    for pattern in sorted(exclusion.unused):
         log.warning("--exclude %s matches no meeting", pattern)
 
     sources = [each.result for each in found if isinstance(each.result, Source)]

@@ -17,11 +17,7 @@ class Exclusion:
     def __init__(self, patterns: Sequence[str], folders: Sequence[str]) -> None:
         self._base = _common_folder([folded(folder) for folder in folders])
         self._regexes = {pattern: _compile(pattern) for pattern in patterns}
-        self._unused = set(patterns)
-
-    @property
-    def unused(self) -> list[str]:
-        return sorted(self._unused)
+        self.unused = set(patterns)
 
     def reason(self, paths: Iterable[str], names: Iterable[str] = ()) -> str | None:
         """Why a meeting is left out, given its paths and any other names that it goes by."""
@@ -30,7 +26,7 @@ class Exclusion:
         texts = [folded(f"{path}/") for path in paths]
         texts += [folded(f"{self._base}{name}/") for name in names]
         matched = [p for p in self._regexes if any(self._matches(p, text) for text in texts)]
-        self._unused.difference_update(matched)
+        self.unused.difference_update(matched)
         return f"excluded by {matched[0]}" if matched else None
 
     def _matches(self, pattern: str, text: str) -> bool:

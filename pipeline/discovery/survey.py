@@ -25,10 +25,11 @@ class Survey:
         self.passed_over: list[PassedOver] = []
         self.named: set[str] = set()  # the paths picked out by name or by glob
         self.paths: set[str] = set()
+        # By path. Also the neighbours of what the inputs include, which may be their partners.
+        self.members: dict[str, Member] = {}
         self.real = RealFolders()
         self._output = output
         self._manifests: set[str] = set()
-        self._members: dict[str, Member] = {}
         self._outermost: dict[str, Root] = {}  # by path, for the files that an input includes
 
         files = {each: inputs.named_file(each) for each in given}
@@ -39,11 +40,6 @@ class Survey:
             self._add(root, listed)
         for each in (each for each, file in files.items() if file is None):
             self._add(*inputs.list_folder_or_glob(each))
-
-    @property
-    def members(self) -> list[Member]:
-        """Also the neighbours of what the inputs include, which may be their partners."""
-        return list(self._members.values())
 
     def root_of(self, group: Group) -> Root | None:
         """The outermost input that includes the meeting, so the inputs' order does not matter."""
@@ -81,7 +77,7 @@ class Survey:
             stray = strays.find(file)
             member = None if stray else classify(file)
             if member:
-                self._members[file.path] = member
+                self.members[file.path] = member
             if not root.includes(file.path):
                 continue
             if not member:

@@ -3,8 +3,8 @@ import pytest
 
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.ranking import rank
-from prosum.transforms.ranking.walk import PAPER_ALPHA, iterate, outgoing, refine
-from prosum.transforms.ranking.walk_graph import JAUHAR_FEATURES
+from prosum.transforms.ranking.walk import PAPER_ALPHA, iterate, outgoing, walk
+from prosum.transforms.ranking.walk_graph import JAUHAR_FEATURES, edge_weights
 from tests.builders import meeting_of
 
 WEIGHTS = np.random.default_rng(0).random((60, 11))
@@ -62,7 +62,8 @@ def test_an_utterance_that_leads_in_every_feature_ranks_first():
 
 def test_with_no_propagation_the_seed_stands():
     seed = np.arange(60.0)
-    np.testing.assert_allclose(refine(measured_meeting(), seed, 0)[0], seed / seed.sum())
+    scores, _ = walk(edge_weights(measured_meeting(), ()), seed, 0)
+    np.testing.assert_allclose(scores, seed / seed.sum())
 
 
 @pytest.mark.parametrize("ranker", ["auto", "walk", "longest", "begin", "random"])

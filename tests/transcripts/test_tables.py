@@ -291,7 +291,7 @@ def test_a_bare_meeting_has_the_same_column_types_and_no_nan():
 
 def test_rows_for_a_manifest(tmp_path):
     (tmp_path / "a.csv").write_text("Calls\nID;Audio file\n\n007; a b.wav \n8;\n")
-    assert list(read_rows(stored(tmp_path / "a.csv"), ["id", ("audio", "audio_file")])) == [
+    assert list(read_rows(stored(tmp_path / "a.csv"), [("id",), ("audio", "audio_file")])) == [
         (4, {"id": "007", "audio_file": "a b.wav"}),
         (5, {"id": "8", "audio_file": None}),
     ]

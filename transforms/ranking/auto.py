@@ -4,13 +4,14 @@ import numpy as np
 
 from prosum.transforms.core.records import Meeting, Ranking
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.ranking import walk
 from prosum.transforms.ranking.neural.adaptation import columns_of, load_adaptation
 from prosum.transforms.ranking.neural.estimate import estimate
 from prosum.transforms.ranking.neural.evidence import evidence_of
 from prosum.transforms.ranking.neural.model import bundled_model
 from prosum.transforms.ranking.neural.network import sigmoid
 from prosum.transforms.ranking.passages import passage_order
+from prosum.transforms.ranking.walk import PAPER_ALPHA, walk
+from prosum.transforms.ranking.walk_graph import edge_weights
 
 
 def rank(meeting: Meeting, settings: Settings) -> Ranking:
@@ -22,7 +23,7 @@ def rank(meeting: Meeting, settings: Settings) -> Ranking:
         reasons = {**reasons, "like what the model's examples chose": np.maximum(lift, 0)}
     scores = sigmoid(logits)
     # The walk improves no ranking (docs/model.md), so it only weighs the prosodic features.
-    _, feature_weights = walk.refine(meeting, scores, walk.PAPER_ALPHA, ("speaker",))
+    _, feature_weights = walk(edge_weights(meeting, ("speaker",)), scores, PAPER_ALPHA)
     outcomes = None if decisions is None or actions is None else np.maximum(decisions, actions)
     order = passage_order(meeting, scores, outcomes)
     return Ranking(scores, order, evidence.used, feature_weights, reasons, decisions, actions)

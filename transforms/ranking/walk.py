@@ -12,7 +12,6 @@ from prosum.transforms.ranking.ordering import by_score
 from prosum.transforms.ranking.walk_graph import REASONS, edge_weights, evidence
 
 PAPER_ALPHA = 0.9
-DEFAULT_NORMALIZATION: tuple[str, ...] = ()
 _TOLERANCE = 1e-13
 
 
@@ -38,7 +37,8 @@ def iterate(
             return utterances, prosody
 
 
-def _walk(edges: dict[str, Floats], seed: Floats, alpha: float) -> tuple[Floats, dict[str, float]]:
+def walk(edges: dict[str, Floats], seed: Floats, alpha: float) -> tuple[Floats, dict[str, float]]:
+    """From non-negative scores. The new scores sum to one, and so do the feature weights."""
     initial = outgoing(seed[:, None])[:, 0]
     if not edges:  # nothing tells the utterances apart
         return initial, {}
@@ -47,20 +47,10 @@ def _walk(edges: dict[str, Floats], seed: Floats, alpha: float) -> tuple[Floats,
     return scores, dict(zip(edges, prosody.tolist(), strict=True))
 
 
-def refine(
-    meeting: Meeting,
-    initial_scores: Floats,
-    alpha: float,
-    normalization: tuple[str, ...] = DEFAULT_NORMALIZATION,
-) -> tuple[Floats, dict[str, float]]:
-    """Walk from non-negative scores. The new scores sum to one, and so do the feature weights."""
-    return _walk(edge_weights(meeting, normalization), initial_scores, alpha)
-
-
 def rank(meeting: Meeting, settings: Settings) -> Ranking:
-    normalization = DEFAULT_NORMALIZATION if settings.normalize is None else settings.normalize
+    normalization = settings.normalize or ()
     edges = edge_weights(meeting, normalization)
-    scores, feature_weights = _walk(edges, np.ones(len(meeting)), PAPER_ALPHA)
+    scores, feature_weights = walk(edges, np.ones(len(meeting)), PAPER_ALPHA)
     reasons = {
         REASONS[name]: np.maximum(feature_weights[name] * (edge / edge.mean() - 1.1), 0)
         for name, edge in edges.items()

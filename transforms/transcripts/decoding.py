@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 import chardet
 
-from prosum.transforms import storage
 from prosum.transforms.core.errors import InputError
 from prosum.transforms.storage import File
 from prosum.transforms.transcripts import limits, office
@@ -45,8 +44,7 @@ def shown_of(path: str, text: str, hides: bool) -> Document:
 
 
 def read_document(file: File) -> Document:
-    limits.check_size(file)
-    data, name = storage.read_bytes(file.path), file.name.lower()
+    data, name = limits.read_within_limit(file), file.name.lower()
     if name.endswith(".docx"):
         return shown_of(file.path, *office.text_of_docx(data, file.path))
     if name.endswith(_UNICODE_BY_STANDARD):

@@ -1,5 +1,6 @@
 """The largest transcripts that are read. Each limit is far above any real meeting."""
 
+from prosum.transforms import storage
 from prosum.transforms.core.errors import InputError
 from prosum.transforms.core.records import MAX_HOURS
 from prosum.transforms.storage import File
@@ -17,12 +18,13 @@ MAX_HOURS_OF_TURNS = 500  # over all speakers
 MAX_NESTING = 64  # levels of JSON
 
 
-def check_size(file: File) -> None:
+def read_within_limit(file: File) -> bytes:
     if file.size > MAX_BYTES:
         raise InputError(
             f"{file.path}: {file.size:,} bytes is over the limit of "
             f"{MAX_BYTES / 1e6:,.0f} MB for a transcript or table"
         )
+    return storage.read_bytes(file.path)
 
 
 def check_count(path: str, count: int, limit: int, things: str) -> None:

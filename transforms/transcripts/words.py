@@ -2,23 +2,17 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
+from math import isnan
 
 from prosum.transforms.core.records import Seconds, Word
 
 
-class LooseWord(NamedTuple):
-    start: Seconds | None
-    end: Seconds | None
-    text: str
-
-
-def timed_words(words: Sequence[LooseWord], start: Seconds, end: Seconds) -> tuple[Word, ...]:
-    """The words, in order between `start` and `end`. Untimed ones share the gap they lie in."""
-    if all(word.start is None for word in words):
+def timed_words(words: Sequence[Word], start: Seconds, end: Seconds) -> tuple[Word, ...]:
+    """The words, in order between `start` and `end`. Those timed NaN share their gap."""
+    if all(isnan(word.start) for word in words):
         return ()
     timed: list[Word] = []
-    for has_time, group in groupby(range(len(words)), lambda at: words[at].start is not None):
+    for has_time, group in groupby(range(len(words)), lambda at: not isnan(words[at].start)):
         indices = list(group)
         if has_time:
             for word in words[indices[0] : indices[-1] + 1]:
@@ -39,5 +33,5 @@ def spread(texts: Sequence[str], start: Seconds, end: Seconds) -> list[Word]:
     return list(map(Word, times, times[1:], texts))
 
 
-def _clip(time: Seconds | None, earliest: Seconds, latest: Seconds) -> Seconds:
-    return earliest if time is None else min(max(time, earliest), latest)
+def _clip(time: Seconds, earliest: Seconds, latest: Seconds) -> Seconds:
+    return earliest if isnan(time) else min(max(time, earliest), latest)

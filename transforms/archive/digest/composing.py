@@ -106,11 +106,6 @@ def _notes(choice: Choice, entries: Sequence[Entry], quoted: int, about: str | N
     return notes
 
 
-def _refuse_strangers(entries: list[Entry], filters: Filters) -> None:
-    if strangers := filters.strangers_in(entries):
-        raise UsageError(strangers)
-
-
 def digest(
     archive: Archive,
     filters: Filters,
@@ -118,17 +113,18 @@ def digest(
     budget: Budget | None = None,
     with_sound: bool = False,
 ) -> Digest:
+    def read(entries: list[Entry], least: int, words_each: int) -> list[Stored]:
+        if strangers := filters.strangers_in(entries):
+            raise UsageError(strangers)
+        most = _most_meetings(budget, least, words_each)
+        return read_all(archive, [entry.id for entry in entries[:most]])
+
     if about is None:
         entries = consult(archive, filters, _newest_first)
-        _refuse_strangers(entries, filters)
-        ids = [entry.id for entry in entries[: _most_meetings(budget, *_TO_CATCH_UP)]]
-        choice = catching_up(read_all(archive, ids), budget, filters)
+        choice = catching_up(read(entries, *_TO_CATCH_UP), budget, filters)
     else:
         entries, subject, rarities = consult(archive, filters, partial(_mentioning, about))
-        _refuse_strangers(entries, filters)
-        ids = [entry.id for entry in entries[: _most_meetings(budget, *_ON_SUBJECT)]]
-        choice = on_subject(read_all(archive, ids), subject, rarities, budget, filters)
-
+        choice = on_subject(read(entries, *_ON_SUBJECT), subject, rarities, budget, filters)
     entry_of = {entry.id: entry for entry in entries}
     taken = defaultdict(list)
     for excerpt in choice.taken:

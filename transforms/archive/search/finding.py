@@ -6,7 +6,7 @@ import os
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -83,16 +83,11 @@ class Index:
     """The archive's index, narrowed by filters. Segments are opened when first searched."""
 
     def __init__(
-        self,
-        archive: Archive,
-        segments: list[Segment],
-        unwritten: dict[str, bytes],
-        filters: Filters,
-        opened: ExitStack,
+        self, archive: Archive, filters: Filters, damaged: set[str], opened: ExitStack
     ) -> None:
-        self._archive, self._segments, self._unwritten = archive, segments, unwritten
-        self._filters, self._opened = filters, opened
-        self.everything = [entry for segment in segments for entry in segment.entries]
+        self._archive, self._filters, self._opened = archive, filters, opened
+        self._segments, self._unwritten = _segments(archive, damaged)
+        self.everything = [entry for segment in self._segments for entry in segment.entries]
         self.entries = {entry.id: entry for entry in filters.apply(self.everything)}
 
     def _connect(self, segment: Segment) -> sqlite3.Connection:
@@ -188,12 +183,6 @@ def _segments(archive: Archive, damaged: set[str]) -> tuple[list[Segment], dict[
     return segments, unwritten
 
 
-@contextmanager
-def _opened(archive: Archive, filters: Filters, damaged: set[str]) -> Iterator[Index]:
-    with ExitStack() as opened:
-        yield Index(archive, *_segments(archive, damaged), filters, opened)
-
-
 def consult(archive: Archive, filters: Filters, ask: Callable[[Index], _Result]) -> _Result:
     """Ask the index, which is first mended if it is missing, behind the meetings, or damaged."""
     if read_document(archive.path(MARKER)) is None:
@@ -203,8 +192,8 @@ def consult(archive: Archive, filters: Filters, ask: Callable[[Index], _Result])
     damaged: set[str] = set()
     while True:
         try:
-            with _opened(archive, filters, damaged) as index:
-                return ask(index)
+            with ExitStack() as opened:
+                return ask(Index(archive, filters, damaged, opened))
         except _Damaged as error:
             if error.args[0] in damaged:
                 folder = archive.path(upkeep.FOLDER)

@@ -30,7 +30,7 @@ def find_recordings(folder: str, meetings: Iterable[str], kinds: Sequence[str]) 
 def read_references(file: File) -> dict[str, list[set[str]]]:
     """For each meeting, the dialogue acts that each annotator chose, in order of annotator."""
     chosen: dict[str, dict[str, set[str]]] = {}
-    for line, cells in read_rows(file, _REFERENCE_COLUMNS):
+    for line, cells in read_rows(file, [(name,) for name in _REFERENCE_COLUMNS]):
         if empty := [name for name in _REFERENCE_COLUMNS if cells[name] is None]:
             raise InputError(f"{file.path}, line {line}: `{empty[0]}` is empty")
         meeting, annotator, act = (str(cells[name]) for name in _REFERENCE_COLUMNS)

@@ -1,6 +1,6 @@
 """Fitting support vector machines to labelled meetings, with LIBSVM as the paper does."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -36,15 +36,13 @@ def _sample(labels: Mask) -> Mask:
 class Examples:
     """A sample of the meetings' utterances. Fits with different settings share its distances."""
 
-    def __init__(
-        self, meetings: Sequence[Meeting], features: FeatureSet, without: Collection[str] = ()
-    ) -> None:
+    def __init__(self, meetings: Sequence[Meeting], features: FeatureSet) -> None:
         labels = np.concatenate(list(map(chosen_by_any, meetings)))
         if labels.all():
             raise UsageError("every utterance is labelled 1: a model needs examples of 0 as well")
         sample = _sample(labels)
         self.features = features
-        self.columns = tuple(name for name in features.columns(meetings[0]) if name not in without)
+        self.columns = tuple(features.columns(meetings[0]))
         by_meeting = np.split(sample, np.cumsum(list(map(len, meetings)))[:-1])
         values = np.ma.masked_invalid(
             np.concatenate(

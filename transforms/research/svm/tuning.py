@@ -1,6 +1,6 @@
 """Choosing a classifier's settings on development meetings (Xie et al. 2009, section IV)."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
@@ -78,10 +78,9 @@ class Tuner:
         examples = Examples(self._training, features)
         return self._search(examples, self._choices(PENALTIES), self._choices(SHARPNESSES))
 
-    def vary(self, trial: Trial, features: FeatureSet, without: Collection[str] = ()) -> Trial:
+    def vary(self, trial: Trial, features: FeatureSet) -> Trial:
         """A machine like the trial's, on other features."""
-        examples = Examples(self._training, features, without)
-        return self._search(examples, *_settings(trial.model.machines[0]))
+        return self._search(Examples(self._training, features), *_settings(trial.model.machines[0]))
 
     def tune_window(self, features: FeatureSet) -> Trial:
         first = self.tune(replace(features, window=WINDOWS[0]))

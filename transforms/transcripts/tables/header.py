@@ -7,8 +7,7 @@ from functools import cache
 from prosum.transforms.core.errors import NotATranscript
 from prosum.transforms.transcripts.fields import bare
 
-# A name that the header must have, or a tuple of names of which it must have one.
-Required = Collection[str | tuple[str, ...]]
+Required = Collection[tuple[str, ...]]  # the header must have one name of each tuple
 
 _NOT_IN_NAME = re.compile(r"\W+")
 
@@ -24,14 +23,10 @@ def has_columns(names: Collection[str], required: Required) -> bool:
 
 
 def lacks_columns(path: str, required: Required) -> NotATranscript:
-    wanted = " and ".join(repr(_choices(need)[0]) for need in required)
+    wanted = " and ".join(repr(need[0]) for need in required)
     return NotATranscript(f"{path}: no header with {wanted}")
 
 
 @cache
-def _spellings(need: str | tuple[str, ...]) -> frozenset[str]:
-    return frozenset(map(bare, _choices(need)))
-
-
-def _choices(need: str | tuple[str, ...]) -> tuple[str, ...]:
-    return (need,) if isinstance(need, str) else need
+def _spellings(need: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(bare, need))

@@ -3,7 +3,6 @@
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from prosum.transforms import storage
 from prosum.transforms.core.errors import InputError
 from prosum.transforms.storage import File
 from prosum.transforms.transcripts import limits
@@ -16,8 +15,7 @@ from prosum.transforms.transcripts.tables.header import (
 
 
 def read_parquet(file: File, required: Required) -> pa.Table:
-    limits.check_size(file)
-    data = storage.read_bytes(file.path)
+    data = limits.read_within_limit(file)
     try:
         # Unlike `read_table`, this loads neither pyarrow.dataset nor pyarrow.compute.
         parquet = pq.ParquetFile(pa.BufferReader(data))

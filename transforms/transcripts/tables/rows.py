@@ -7,7 +7,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from prosum.transforms import storage
 from prosum.transforms.core.errors import InputError, NotATranscript
 from prosum.transforms.storage import File
 from prosum.transforms.transcripts import limits, office
@@ -37,8 +36,7 @@ def read_rows(file: File, required: Required) -> Rows:
     if file.name.lower().endswith(".parquet"):
         return Rows(_named_once(read_parquet(file, required), file))
     if file.name.lower().endswith(".xlsx"):
-        limits.check_size(file)
-        sheets = office.sheets_as_csv(storage.read_bytes(file.path), file.path)
+        sheets = office.sheets_as_csv(limits.read_within_limit(file), file.path)
         hides = any(sheet.hides for sheet in sheets)
         documents = [shown_of(file.path, sheet.text, hides) for sheet in sheets]
     else:

@@ -16,7 +16,7 @@ from prosum.transforms.transcripts.mending import checked
 from prosum.transforms.transcripts.pace import in_seconds
 from prosum.transforms.transcripts.strings import tidy
 from prosum.transforms.transcripts.timed_json.items import Item
-from prosum.transforms.transcripts.words import LooseWord, timed_words
+from prosum.transforms.transcripts.words import timed_words
 
 Layer = list[Item]
 
@@ -171,12 +171,8 @@ def _within(holders: Layer, items: Layer) -> dict[Item, Layer]:
     return inside
 
 
-def _known(time: float) -> float | None:
-    return None if isnan(time) else time
-
-
 def _segment(item: Item, words: Layer) -> Utterance:
-    loose = [LooseWord(_known(word.start), _known(word.end), _text(word)) for word in words]
+    loose = [Word(word.start, word.end, _text(word)) for word in words]
     is_sound = item.start <= item.end
     timed = timed_words(loose, item.start, item.end) if is_sound else ()
     return Utterance(*_span(item), _text(item), None, timed)
