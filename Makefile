@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-heavy test-all lint
+.PHONY: demo test test-heavy test-training test-install test-all lint
 
 demo: $(VENV)/.installed-base
 	$(BIN)/prosum demo --output demo-output
@@ -11,9 +11,18 @@ test: $(VENV)/.installed-test
 	$(BIN)/python -m pytest -n 2 --dist worksteal -m "not heavy"
 
 test-heavy: $(VENV)/.installed-all
-	. .ci/install-engines && $(BIN)/python -m pytest -n 2 --dist worksteal -m heavy
+	. .ci/install-engines && $(BIN)/python -m pytest -n 2 --dist worksteal -m "heavy and not training and not install"
 
-test-all: test test-heavy
+# PyTorch has an environment of its own: other libraries import it wherever they find it.
+test-training: $(VENV)/.installed-all
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venvs/training
+	$(BIN)/uv pip install --quiet --python .venvs/training --editable '.[test,training]'
+	.venvs/training/bin/python -m pytest -m training
+
+test-install: $(VENV)/.installed-all
+	$(BIN)/python -m pytest -m install
+
+test-all: test test-heavy test-training test-install
 
 lint: $(VENV)/.installed-all
 	$(BIN)/ruff check .

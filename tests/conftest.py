@@ -15,6 +15,25 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--all-installed",
+        action="store_true",
+        help='fail a test that skips with "not installed"; other skips stay skips',
+    )
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    is_skip = report.skipped and not hasattr(report, "wasxfail")
+    if is_skip and item.config.getoption("--all-installed"):
+        *_, reason = report.longrepr
+        if "not installed" in reason:
+            report.outcome, report.longrepr = "failed", reason
+    return report
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real recordings, corpora and format samples."""

@@ -69,7 +69,7 @@ def test_the_systemd_services_command_summarizes(paths):
     assert Path(paths["OUTPUT"], "meetings/a/summary.json").exists()
 
 
-@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")
 def test_systemd_accepts_the_units(tmp_path):
     for unit in (DEPLOY / "systemd").iterdir():
         (tmp_path / unit.name).write_text(

@@ -10,7 +10,7 @@ import pytest
 
 from tests.cloud.private_network import in_private_network
 
-pytestmark = pytest.mark.heavy
+pytestmark = [pytest.mark.heavy, pytest.mark.install]
 CHECKOUT = Path(__file__).parents[2]
 
 USERS_PIPELINE = """

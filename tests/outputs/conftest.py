@@ -14,10 +14,10 @@ _OFFLINE = [
 
 @pytest.fixture(scope="module")
 def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
+    playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
-        pytest.skip("needs chromium on the PATH")
+        pytest.skip("chromium is not installed")
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=chromium, args=_OFFLINE)
 
@@ -48,10 +48,12 @@ def visit(browser):
 
 @pytest.fixture(scope="module")
 def firefox():
-    driver = pytest.importorskip("tests.outputs.firefox", reason="needs marionette-driver")
+    driver = pytest.importorskip(
+        "tests.outputs.firefox", reason="marionette-driver is not installed"
+    )
     binary = shutil.which("firefox-esr") or shutil.which("firefox")
     if not (binary and shutil.which("pulseaudio")):
-        pytest.skip("needs firefox-esr and pulseaudio on the PATH")
+        pytest.skip("firefox-esr or pulseaudio is not installed")
     with driver.started(binary) as page:
         yield page
 

@@ -1,4 +1,4 @@
-"""Building the model. These need the `training` extra, and download the pretrained encoder."""
+"""Building the model: `make test-training`. One test downloads the pretrained encoder."""
 
 import numpy as np
 import pytest
@@ -10,12 +10,12 @@ from tests.ranking.talks import annotated
 from tests.research.labelled import labelled_meeting
 from training.ranker.corpus import Labelled
 
-pytestmark = pytest.mark.heavy
+pytestmark = [pytest.mark.heavy, pytest.mark.training]
 
 
 @pytest.fixture(autouse=True)
 def _needs_torch():
-    pytest.importorskip("torch", reason="needs the training extra")
+    pytest.importorskip("torch", reason="the training extra is not installed")
 
 
 def test_a_network_learns_a_planted_rule_and_training_repeats_exactly():
