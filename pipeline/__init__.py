@@ -8,12 +8,22 @@ from prosum.transforms.core.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from prosum.api import read_utterances, summarize
+    from prosum.archive import Archive
     from prosum.ptransform import Summarize
+    from prosum.transforms.archive.edits.stored import Edit
+    from prosum.transforms.archive.search.hits import Hit
+    from prosum.transforms.archive.search.segment import Entry
     from prosum.transforms.core.records import Failure
+    from prosum.transforms.outputs.digest import Digest
     from prosum.transforms.summary.records import Passage, Quotation, Section, Summary
 
 __all__ = [
+    "Archive",
+    "Digest",
+    "Edit",
+    "Entry",
     "Failure",
+    "Hit",
     "InputError",
     "Passage",
     "ProsumError",
@@ -33,6 +43,11 @@ _HOMES = {
     "summarize": "api",
     "read_utterances": "api",
     "Summarize": "ptransform",
+    "Archive": "archive",
+    "Digest": "transforms.outputs.digest",
+    "Edit": "transforms.archive.edits.stored",
+    "Entry": "transforms.archive.search.segment",
+    "Hit": "transforms.archive.search.hits",
     "Failure": "transforms.core.records",
     **dict.fromkeys(("Summary", "Passage", "Quotation", "Section"), "transforms.summary.records"),
 }

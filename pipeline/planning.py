@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from prosum.discovery import Discovery, PassedOver
-from prosum.identifying import identified
+from prosum.matching import matched
 from prosum.transforms import storage
-from prosum.transforms.archive import fingerprints
+from prosum.transforms.archive import fingerprints, removing
 from prosum.transforms.archive.catalog import Catalog
+from prosum.transforms.archive.correcting import finish_edits
 from prosum.transforms.archive.documents import provenance, set_failure
-from prosum.transforms.archive.edits import forget_edits
+from prosum.transforms.archive.edits.stored import Edit, read_edits, write_edits
 from prosum.transforms.archive.layout import (
     REMOVED,
     SUMMARY,
@@ -21,13 +22,14 @@ from prosum.transforms.archive.layout import (
 )
 from prosum.transforms.archive.metrics import Run
 from prosum.transforms.archive.ownership import check_owner
-from prosum.transforms.archive.publishing import remove
 from prosum.transforms.archive.utterance_table import record_in, stored_table
 from prosum.transforms.audio import RECORDING_SUFFIXES
-from prosum.transforms.core.errors import Conflict
+from prosum.transforms.core.errors import Conflict, ProsumError
 from prosum.transforms.core.records import Failure, Source
+from prosum.transforms.core.reporting import log
 from prosum.transforms.core.steps import as_failure
 from prosum.transforms.core.tally import Tally, tally_failure, tally_passed_over, total
+from prosum.transforms.core.wording import plain
 from prosum.transforms.storage.backend import PARALLEL_REQUESTS
 from prosum.transforms.storage.links import is_out_of_reach
 
@@ -45,6 +47,10 @@ class Plan:
     to_relocate: list[Source] = field(default_factory=list)
     to_record: list[Failure] = field(default_factory=list)
     to_forget: list[str] = field(default_factory=list)  # failures that no longer apply
+    to_inherit: dict[str, list[str]] = field(default_factory=dict)  # id -> whose edits it gets
+    # What a stopped command, or an earlier release, left undone.
+    to_finish_editing: list[str] = field(default_factory=list)
+    to_finish_removing: list[str] = field(default_factory=list)
 
     def tally(self, found: Discovery) -> Tally:
         counts: dict[str, float] = {
@@ -58,8 +64,15 @@ class Plan:
 
 
 def make_plan(found: Discovery, run: Run, catalog: Catalog, force: bool) -> Plan:
-    sources, moved = identified(found, run.archive, catalog)
+    matches = matched(found, run.archive, catalog)
+    sources, moved = matches.sources, matches.moved
     plan = Plan(passed_over=list(found.passed_over), to_relocate=moved)
+    plan.to_finish_removing = [
+        id for id, row in catalog.removed.items() if id in catalog.files or row["digests"] is None
+    ]
+    plan.to_finish_editing = [
+        id for id in catalog.edits if id not in catalog.removed and catalog.may_lack_edits(id)
+    ]
     records = catalog.summaries | catalog.removed
     records |= {
         source.id: {"origin": source.origin, "source_files": source.paths} for source in moved
@@ -72,6 +85,13 @@ def make_plan(found: Discovery, run: Run, catalog: Catalog, force: bool) -> Plan
         try:
             if source.id not in plan.to_prune:
                 check_owner(run.archive, source, records.get(source.id, {}))
+            originals = matches.originals.get(source.id, [])
+            is_out = catalog.removed.keys() & originals and not catalog.summaries.keys() & originals
+            if is_out or source.id in catalog.removed:
+                plan.passed_over.append(PassedOver(source.paths[0], "taken out by `prosum remove`"))
+                continue
+            if edited := [id for id in originals if id in catalog.edits]:
+                plan.to_inherit[source.id] = edited
             _plan_for(source, plan, run, catalog, found, force)
         except Conflict as error:
             failures.append(as_failure(source.id, source.paths, error))
@@ -98,9 +118,7 @@ def _plan_for(
     done = None if source.id in plan.to_prune else catalog.summaries.get(source.id)
     failed = catalog.failures.get(source.id)
     current = fingerprints.of_summary(source, run.settings, catalog.edits.get(source.id, ()))
-    if source.id in catalog.removed:
-        plan.passed_over.append(PassedOver(source.paths[0], "taken out by `prosum remove`"))
-    elif done and (why := _why_kept(source, done, found, run.prunes)):
+    if done and (why := _why_kept(source, done, found, run.prunes)):
         plan.kept[source.id] = why
     elif force:
         plan.due.append(source)
@@ -161,19 +179,40 @@ def _plan_for_the_absent(
             )
 
 
-def settle(plan: Plan, archive: Archive) -> bool:
+def settle(plan: Plan, run: Run) -> bool:
     """Carry out all of the plan that needs no job. Returns whether the archive changed."""
+    archive = run.archive
     with ThreadPoolExecutor(PARALLEL_REQUESTS if storage.is_remote(archive.root) else 1) as pool:
-        list(pool.map(partial(_prune, archive), plan.to_prune))
         list(pool.map(partial(_relocate, archive), plan.to_relocate))
+        finished = [
+            *pool.map(partial(_finish_removing, archive), plan.to_finish_removing),
+            *pool.map(partial(_finish_editing, run), plan.to_finish_editing),
+        ]
+        # Every original is read before any is written to, as two files may have swapped names.
+        inherited = list(pool.map(partial(_edits_of, archive), plan.to_inherit.values()))
+        list(pool.map(partial(removing.prune, archive), plan.to_prune))
+        list(pool.map(partial(write_edits, archive), plan.to_inherit, inherited))
         list(pool.map(lambda meeting_id: set_failure(archive, meeting_id, None), plan.to_forget))
         list(pool.map(lambda failure: set_failure(archive, failure.id, failure), plan.to_record))
-    return bool(plan.to_prune or plan.to_relocate or plan.to_forget or plan.to_record)
+    return any([*finished, plan.to_prune, plan.to_relocate, plan.to_forget, plan.to_record])
 
 
-def _prune(archive: Archive, meeting_id: str) -> None:
-    remove(archive, meeting_id)
-    forget_edits(archive, meeting_id)
+def _edits_of(archive: Archive, ids: list[str]) -> dict[str, Edit]:
+    return {name: edit for id in ids for name, edit in read_edits(archive, id).items()}
+
+
+def _finish_removing(archive: Archive, meeting_id: str) -> bool:
+    removing.upgrade_mark(archive, meeting_id)
+    removing.finish_removal(archive, meeting_id)
+    return True
+
+
+def _finish_editing(run: Run, meeting_id: str) -> bool:
+    try:
+        return finish_edits(run.archive, meeting_id, run.settings.model)
+    except ProsumError as error:
+        log.error("%s: its latest edits are not yet applied: %s", plain(meeting_id), error)
+        return False
 
 
 def _relocate(archive: Archive, source: Source) -> None:

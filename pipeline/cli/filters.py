@@ -4,8 +4,7 @@ import argparse
 import re
 from contextlib import suppress
 from datetime import date, datetime, timedelta
-
-from prosum.transforms.archive.search.filters import Filters
+from typing import Any
 
 _AGO = re.compile(r"(\d{1,5})([dw])")
 
@@ -42,8 +41,5 @@ def add_filters(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def filters_of(arguments: argparse.Namespace) -> Filters:
-    since, until = arguments.since, arguments.until
-    if since and until and since > until:
-        arguments.parser.error(f"--since {since} is after --until {until}")
-    return Filters(since, until, tuple(arguments.speaker), tuple(arguments.meeting))
+def filters_of(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in ("since", "until", "speaker", "meeting")}

@@ -1,12 +1,8 @@
 """Command-line options that several commands share."""
 
 import argparse
-import difflib
-import unicodedata
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 
-from prosum.transforms import storage
-from prosum.transforms.archive.layout import Archive
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.extras import require
 from prosum.transforms.core.settings import ENGINES, NORMALIZATIONS, Settings
@@ -122,22 +118,7 @@ def add_archive(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def archive_of(arguments: argparse.Namespace) -> Archive:
-    return Archive(storage.absolute(arguments.folder))
-
-
 def refuse(command: str, beam_arguments: list[str]) -> None:
     """For a command that runs no Beam job."""
     if beam_arguments:
         raise UsageError(f"not an option of prosum {command}: {' '.join(beam_arguments)}")
-
-
-def meeting_id(given: str, known: Collection[str]) -> str:
-    id = unicodedata.normalize("NFC", given).strip("/")
-    if id not in known:
-        holding = sorted((each for each in known if id.casefold() in each.casefold()), key=len)
-        close = holding or difflib.get_close_matches(id, known, n=1)
-        raise UsageError(
-            f"no meeting has the id {id!r}" + (f" (did you mean {close[0]!r}?)" if close else "")
-        )
-    return id

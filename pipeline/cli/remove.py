@@ -2,17 +2,9 @@
 
 import argparse
 
+from prosum.archive import Archive
 from prosum.cli import options
-from prosum.transforms import storage
-from prosum.transforms.archive.catalog import survey
-from prosum.transforms.archive.documents import set_failure
-from prosum.transforms.archive.edits import forget_edits
-from prosum.transforms.archive.home import refresh_index
-from prosum.transforms.archive.layout import REMOVED, write_document
-from prosum.transforms.archive.publishing import remove
 from prosum.transforms.core.wording import plain
-
-_KNOWN_BY = ("origin", "source_files", "source_versions", "mount", "fingerprint")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,21 +20,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
     options.refuse("remove", beam_arguments)
-    archive = options.archive_of(arguments)
-    catalog = survey(archive)
-    known = catalog.removed if arguments.undo else catalog.summaries | catalog.removed
-    for meeting_id in [options.meeting_id(given, known) for given in arguments.ids]:
-        mark = archive.edits(meeting_id, REMOVED)
-        if arguments.undo:
-            storage.delete(mark)
+    archive = Archive(arguments.folder)
+    if arguments.undo:
+        for meeting_id in archive.restore(*arguments.ids):
             print(f"The next run will summarize {plain(meeting_id)} again.")
-            continue
-        # The mark comes first, so that a run under way sees it once it has written.
-        write_document(mark, {name: known[meeting_id][name] for name in _KNOWN_BY})
-        remove(archive, meeting_id)
-        set_failure(archive, meeting_id, None)
-        if arguments.forget:
-            forget_edits(archive, meeting_id)
-        print(f"Removed {plain(meeting_id)}.")
-    refresh_index(archive)
+    else:
+        for meeting_id in archive.remove(*arguments.ids, forget=arguments.forget):
+            print(f"Removed {plain(meeting_id)}.")
     return 0

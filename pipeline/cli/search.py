@@ -9,9 +9,10 @@ import textwrap
 
 import regex
 
+from prosum.archive import Archive
 from prosum.cli import options
 from prosum.cli.filters import add_filters, filters_of
-from prosum.transforms.archive.search.hits import Hit, Results, search
+from prosum.transforms.archive.search.hits import Hit, Results
 from prosum.transforms.archive.search.stored import Line
 from prosum.transforms.archive.search.terms import UNSPACED, terms
 from prosum.transforms.core.wording import calendar_date, clock, counted, plain
@@ -48,26 +49,6 @@ def _query(arguments: argparse.Namespace, unparsed: list[str]) -> str:
     if not words:
         arguments.parser.error("the following arguments are required: QUERY")
     return " ".join(words)
-
-
-def _fields(line: Line) -> dict[str, object]:
-    return {"start": line.start, "end": line.end, "speaker": line.speaker, "text": line.text}
-
-
-def _as_json(hit: Hit) -> str:
-    meeting = hit.meeting
-    record = {
-        "meeting": meeting.id,
-        **_fields(hit.line),
-        "title": meeting.title,
-        "date": meeting.date,
-        "date_is_guess": meeting.date_is_guess,
-        "selected": hit.line.selected,
-        "recognized": hit.line.recognized,
-        "before": hit.before and _fields(hit.before),
-        "after": hit.after and _fields(hit.after),
-    }
-    return json.dumps(record)
 
 
 def _styled(text: str, code: int) -> str:
@@ -125,11 +106,10 @@ def _closing(results: Results) -> str | None:
 
 def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
     query = _query(arguments, beam_arguments)
-    results = search(
-        options.archive_of(arguments), query, filters_of(arguments), arguments.limit or None
-    )
+    archive = Archive(arguments.folder)
+    results = archive.search(query, limit=arguments.limit or None, **filters_of(arguments))
     for hit in results.hits:
-        print(_as_json(hit) if arguments.json else _for_terminal(hit, results.terms))
+        print(json.dumps(hit.to_dict()) if arguments.json else _for_terminal(hit, results.terms))
     if closing := _closing(results):
         sys.stdout.flush()
         print(closing, file=sys.stderr)

@@ -2,18 +2,14 @@
 
 import io
 import shutil
-from dataclasses import replace
 
 import av
 import numpy as np
 import pytest
 import soundfile
 
-from prosum.transforms.archive import stage
-from prosum.transforms.archive.editing import edited, landmarks
-from prosum.transforms.archive.edits import Edit
+from prosum.transforms.archive import writing
 from prosum.transforms.core.records import SAMPLE_RATE
-from tests.builders import meeting_of
 from tests.servers import bucket  # noqa: F401
 
 EVERYTHING = ("--ratio", 1, "--formats", "md,vtt,html,audio,explorer")
@@ -51,14 +47,6 @@ def test_speakers_are_swapped_merged_and_given_back(meeting, capsys):
     assert meeting.table("a")["speaker"][:2] == ["A", "B"]
 
 
-def test_a_name_follows_a_found_speaker_who_is_numbered_anew():
-    first = meeting_of([(0, 5, "Speaker 1"), (6, 9, "Speaker 2")])
-    edit = Edit({"Speaker 2": "Ana"}, heard_at={"Speaker 2": landmarks(first, "Speaker 2")})
-    again = meeting_of([(0, 2, "Speaker 1"), (2, 5, "Speaker 2"), (6, 9, "Speaker 3")])
-    named = edited(replace(again, speakers_found=True), {"1": edit})
-    assert [u.speaker for u in named.utterances] == ["Speaker 1", "Speaker 2", "Ana"]
-
-
 def has_whistle(mp3):
     with av.open(io.BytesIO(mp3)) as container:
         sound = np.concatenate([frame.to_ndarray()[0] for frame in container.decode(audio=0)])
@@ -94,7 +82,7 @@ def test_a_removed_stretch_leaves_no_trace_in_text_or_sound_until_it_is_undone(w
 
 @pytest.mark.parametrize("change", [("edit", "--title", "Late"), ("remove",)])
 def test_a_change_made_while_a_run_is_at_work_is_not_lost(meeting, monkeypatch, change):
-    publish, waiting = stage.publish, [change]
+    publish, waiting = writing.publish, [change]
 
     def overtaken(*arguments):
         if waiting:
@@ -102,7 +90,7 @@ def test_a_change_made_while_a_run_is_at_work_is_not_lost(meeting, monkeypatch, 
             assert meeting.run(command, "a", *options) == 0
         publish(*arguments)
 
-    monkeypatch.setattr(stage, "publish", overtaken)
+    monkeypatch.setattr(writing, "publish", overtaken)
     assert meeting.summarize("--ratio", 0.5) == 0
     titles = [meeting.summary(id)["title"] for id in meeting.ids]
     assert titles == (["Late"] if change[0] == "edit" else [])

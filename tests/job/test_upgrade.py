@@ -180,18 +180,7 @@ def test_stored_edits_hold_under_a_new_budget(edited, search):
 
 
 @pytest.mark.parametrize("id", ["call", "bare"])
-@pytest.mark.parametrize(
-    "has_files",
-    [
-        True,
-        pytest.param(
-            False,
-            marks=pytest.mark.xfail(
-                strict=True, reason="`edit` measures again what an earlier MEASURE_VERSION stored"
-            ),
-        ),
-    ],
-)
+@pytest.mark.parametrize("has_files", [True, False])
 def test_a_stored_meeting_is_edited_further(edited, search, id, has_files):
     if has_files:
         assert edited.summarize(*AS_IN_0_2) == 0  # which finds where they now are

@@ -6,13 +6,14 @@ queries, and saves reading those that have not changed since it was written.
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import pyarrow as pa
 
 from prosum.transforms import storage
-from prosum.transforms.archive.edits import is_edit
+from prosum.transforms.archive.edits.stored import is_edit
 from prosum.transforms.archive.layout import (
     CATALOG,
     FAILURE,
@@ -44,6 +45,8 @@ _SCHEMA = pa.schema(
         "origin": pa.string(),
         "source_files": _STRINGS,
         "source_versions": _STRINGS,
+        "digests": _STRINGS,
+        "edits": _STRINGS,
         "mount": pa.string(),
         "file": pa.string(),
         "cause": pa.string(),
@@ -71,6 +74,25 @@ class Catalog:
 
     def is_whole(self, meeting_id: str) -> bool:
         return set(self.summaries[meeting_id]["files"]) <= self.files[meeting_id]
+
+    @property
+    def editable(self) -> set[str]:
+        """Also those that have edits and no summary: it was withheld, or a write was cut short."""
+        begun = self.failures.keys() | self.files.keys()
+        return self.summaries.keys() | (self.edits.keys() & begun) - self.removed.keys()
+
+    def copies_of(self, meeting_id: str, digests: Sequence[str]) -> list[str]:
+        """The other summarized meetings that hold the same speech."""
+        return [
+            id
+            for id, row in self.summaries.items()
+            if id != meeting_id and not set(digests).isdisjoint(row["digests"] or ())
+        ]
+
+    def may_lack_edits(self, meeting_id: str) -> bool:
+        """Whether the meeting's files may have been written before some of its edits were."""
+        applied = self.summaries.get(meeting_id, {}).get("edits") or ()
+        return meeting_id in self.files and not set(self.edits.get(meeting_id, ())) <= set(applied)
 
 
 def _read_row(status: str, meeting_id: str, record: File) -> Document | None:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from prosum.transforms import storage
 from prosum.transforms.archive import fingerprints
 from prosum.transforms.archive.layout import Archive, Document, is_document, write_document
-from prosum.transforms.core.records import Failure, Source, Track
+from prosum.transforms.core.records import Edited, Failure, Source, Track
 from prosum.transforms.core.version import VERSION
 from prosum.transforms.storage import File
 from prosum.transforms.storage.links import mount_of
@@ -15,12 +15,13 @@ from prosum.transforms.summary.records import Summary
 
 
 def summary_document(summary: Summary) -> Document:
-    unedited = summary.meeting.unedited
-    source, edits = (unedited.source, unedited.edits) if unedited else (summary.source, ())
+    source, edits, *_ = summary.meeting.edited or Edited(summary.source)
     return {
         **content_of(summary),
         "settings": fingerprints.describe_settings(summary.settings),
         "removed": summary.meeting.removed,
+        "edits": edits,
+        "digests": summary.meeting.contents.digests,
         **provenance(source),
         "fingerprint": fingerprints.of_summary(source, summary.settings, edits),
         "prosum_version": VERSION,
@@ -48,15 +49,13 @@ def source_described(described: Document) -> Source:
     return Source(**described | files | lists)
 
 
-def set_failure(
-    archive: Archive, meeting_id: str, failure: Failure | None, fingerprint: str | None = None
-) -> None:
+def set_failure(archive: Archive, meeting_id: str, failure: Failure | None, **more: object) -> None:
     """Record why a meeting's latest attempt failed or, with None, that it did not."""
     path = archive.failure(meeting_id)
     earlier = storage.read_if_present(path)
     if not is_document(earlier or b""):
         return  # someone else's file
     if failure:
-        write_document(path, {**asdict(failure), "fingerprint": fingerprint})
+        write_document(path, {**asdict(failure), "fingerprint": None, **more})
     elif earlier is not None:
         storage.delete(path)

@@ -15,7 +15,7 @@ from prosum.transforms.core.version import MEASURE_VERSION, METHOD_VERSION, VERS
 from prosum.transforms.speech.speakers.models import speakers_identity
 
 
-def _digest(*parts: object) -> str:
+def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
 
 
@@ -52,7 +52,7 @@ def settings_described(described: Document, model: bytes | None = None) -> Setti
 
 def of_features(source: Source, settings: Settings) -> str:
     """While this stands, a meeting's utterances and their features can be reused."""
-    return _digest(
+    return digest(
         MEASURE_VERSION,
         settings.engine,
         [(file.name, file.version) for file in source.files],
@@ -71,7 +71,7 @@ def if_named(source: Source, settings: Settings) -> str:
 
 def of_summary(source: Source, settings: Settings, edits: Sequence[str] = ()) -> str:
     """While this stands, a meeting is up to date, wherever its files are moved."""
-    return _digest(
+    return digest(
         METHOD_VERSION,
         of_features(source, settings),
         describe_settings(settings),
@@ -84,17 +84,4 @@ def of_summary(source: Source, settings: Settings, edits: Sequence[str] = ()) ->
 
 def of_failure(source: Source, settings: Settings, prunes: bool) -> str:
     """While this stands, a bad file is not tried again. Any new release may read it."""
-    return _digest(VERSION, of_summary(source, settings), source.paths, prunes)
-
-
-def of_first_release(source: Source, described: Document) -> str:
-    """`of_features` as release 0.1 had it, which is all that its folders know of versions."""
-    speech = [described["asr_model"], described["asr_language"]]
-    return _digest(
-        1,
-        described["engine"],
-        [(file.name, file.version) for file in source.files],
-        [(track.channel, track.speaker) for track in source.tracks],
-        source.transcript_part,
-        source.script and (bool(described["transcribe"] or described["asr_model"]), *speech),
-    )
+    return digest(VERSION, of_summary(source, settings), source.paths, prunes)

@@ -21,6 +21,7 @@ RECORDED_FILES = ("highlights.mp3", "highlights.mp4")
 _WRITTEN_FILES = ("summary.md", "summary.vtt", "report.html", "explorer.html")
 TRANSCRIPT_FILES = ("transcript.md", "transcript.vtt")
 MEETING_FILES = (SUMMARY, UTTERANCES, *RECORDED_FILES, *_WRITTEN_FILES, *TRANSCRIPT_FILES)
+KEPT_BY_RUNS = (INDEX, MARKER, "meetings", "search", "runs", "failures", "edits", "cache")
 _OPENING = b'{\n "format_version"'
 
 Document = dict[str, Any]

@@ -17,6 +17,7 @@ from prosum.transforms.archive.parquet import decode_table
 from prosum.transforms.archive.utterance_table import record_in
 from prosum.transforms.core.errors import Conflict
 from prosum.transforms.core.records import Source
+from prosum.transforms.core.wording import command
 from prosum.transforms.storage import File
 
 
@@ -74,6 +75,7 @@ def check_owner(archive: Archive, source: Source, record: Document) -> None:
     if "origin" in record and not is_owner(source, record):
         raise Conflict(
             f"the id {source.id!r} belongs to {record['source_files'][0]}, so {source.paths[0]} "
-            "was not written over it. Rename one, use another --output, or free the id with "
-            f"`prosum remove --forget {archive.root} {source.id}`"
+            "was not written over it. Rename one, or use another --output. Or free the id with "
+            f"{command('remove', archive.root, source.id, options=['--forget'])}, which deletes "
+            "the earlier meeting's summary and discards its edits"
         )

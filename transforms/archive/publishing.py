@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 
 from prosum.transforms import storage
 from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, Archive, Document, encode_document
-from prosum.transforms.archive.ownership import check_owner, checksum, holdings, present
+from prosum.transforms.archive.ownership import Holdings, check_owner, checksum, holdings, present
 from prosum.transforms.core.errors import Conflict, StorageError, TransientError
 from prosum.transforms.core.records import Source
 from prosum.transforms.core.reporting import log
@@ -22,19 +22,25 @@ from prosum.transforms.storage import File
 _ATTEMPTS = 5
 
 
-def publish(archive: Archive, source: Source, files: dict[str, bytes], document: Document) -> None:
-    checksums = {name: checksum(content) for name, content in files.items()}
-    listed = {**document, "files": [SUMMARY, *files], "checksums": checksums}
-    contents = {**files, SUMMARY: encode_document(listed)}
-    ours, foreign, record = holdings(archive, source.id)
-    if foreign & contents.keys():
+def check_room(archive: Archive, source: Source, names: Iterable[str]) -> Holdings:
+    """Raises a Conflict if these files would be written over someone else's."""
+    wanted, held = {SUMMARY, *names}, holdings(archive, source.id)
+    if held.foreign & wanted:
         time.sleep(random.random())  # they may be another run's, which is about to vouch for them
-        ours, foreign, record = holdings(archive, source.id)
-    if clashing := foreign & contents.keys():
+        held = holdings(archive, source.id)
+    if clashing := held.foreign & wanted:
         raise Conflict(
             f"{archive.meeting(source.id, min(clashing))} is not as prosum wrote it, and would be "
             "overwritten: move or delete it, or use another --output"
         )
+    return held
+
+
+def publish(archive: Archive, source: Source, files: dict[str, bytes], document: Document) -> None:
+    checksums = {name: checksum(content) for name, content in files.items()}
+    listed = {**document, "files": [SUMMARY, *files], "checksums": checksums}
+    contents = {**files, SUMMARY: encode_document(listed)}
+    ours, foreign, record = check_room(archive, source, files)
     for _ in range(_ATTEMPTS):
         check_owner(archive, source, record)
         written = _replace(archive, source.id, ours, contents)

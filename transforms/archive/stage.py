@@ -1,37 +1,26 @@
 """A meeting's whole way through the output folder: recalled, edited, summarized and published."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 
-from prosum.transforms import outputs, storage
+from prosum.transforms import storage
 from prosum.transforms.archive import fingerprints
-from prosum.transforms.archive.documents import set_failure, summary_document
-from prosum.transforms.archive.editing import edited
-from prosum.transforms.archive.edits import edit_names, read_edits
-from prosum.transforms.archive.layout import (
-    REMOVED,
-    SUMMARY,
-    TRANSCRIPT_FILES,
-    UTTERANCES,
-    read_document,
-)
+from prosum.transforms.archive.contents import contents_of
+from prosum.transforms.archive.documents import set_failure
+from prosum.transforms.archive.edits.stored import edit_names, read_edits
+from prosum.transforms.archive.layout import SUMMARY, read_document
 from prosum.transforms.archive.metrics import Run
-from prosum.transforms.archive.publishing import publish, remove
-from prosum.transforms.archive.utterance_table import (
-    encode_utterances,
-    meeting_in,
-    record_in,
-    stored_table,
-)
+from prosum.transforms.archive.publishing import remove
+from prosum.transforms.archive.utterance_table import recalled, record_in, stored_table
+from prosum.transforms.archive.writing import drafted, with_edits, write
 from prosum.transforms.core.errors import StorageError
 from prosum.transforms.core.records import Meeting, Source
 from prosum.transforms.core.reporting import log, report_failure, report_summary
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import Counted, Failed, Stage, Step, run_here
+from prosum.transforms.core.steps import Counted, Failed, Stage, Step
 from prosum.transforms.core.tally import Tally, tally_failure
 from prosum.transforms.core.wording import counted, length, plain
-from prosum.transforms.speech.recognition.cache import forget_words
 from prosum.transforms.summary.records import Summary
 from prosum.transforms.summary.stage import summarizing
 from prosum.transforms.utterances.sentences import cutter, transcribing
@@ -54,22 +43,17 @@ def archiving(run: Run, reuse: bool = True) -> list[Stage]:
 
 def recall(source: Source, run: Run) -> Source | Counted:
     """The meeting as an earlier run measured it, if measuring it again would give the same."""
-    # A transcript alone is read again, unless an edit asks for a meeting whose files have gone.
-    if not source.tracks and storage.stat(source.paths[0]):
-        return source
-    table = stored_table(run.archive, source.id)
-    record = record_in(table)
-    if table is None or not any(
-        record.get("fingerprint") == fingerprints.of_features(source, each)
+    record = record_in(stored_table(run.archive, source.id)) if source.tracks else {}
+    is_same = record and any(
+        record["fingerprint"] == fingerprints.of_features(source, each)
         or record.get("named_fingerprint") == fingerprints.if_named(source, each)
         for each in _as_good(source, run)
-    ):
+    )
+    if not (is_same and (earlier := recalled(run.archive, source.id, source))):
         return source
-    meeting = meeting_in(table, source)
-    if meeting.removed:  # which the table lacks, so it serves only while they stay removed
-        edits = read_edits(run.archive, source.id).values()
-        if not {edit.remove for edit in edits}.issuperset(meeting.removed):
-            return source
+    meeting = earlier.meeting
+    if not set(earlier.record["strikes"]) <= set(edit_names(run.archive, source.id)):
+        return source  # the table lacks those lines
     mode = run.settings.transcribe
     if mode and meeting.cut_by:  # the utterances that were first measured have gone
         if mode != "all" or meeting.cut_by != cutter(run.settings):
@@ -92,29 +76,18 @@ def _as_good(source: Source, run: Run) -> list[Settings]:
 
 
 def amend(meeting: Meeting, run: Run) -> Meeting:
-    return edited(meeting, read_edits(run.archive, meeting.source.id))
+    source = meeting.source
+    if not meeting.contents.digests:
+        meeting = replace(meeting, contents=contents_of(source, None if source.tracks else meeting))
+    return with_edits(run.archive, meeting, read_edits(run.archive, source.id))
 
 
 def write_meeting(summary: Summary, run: Run) -> Counted:
-    archive, meeting, unedited = run.archive, summary.meeting, summary.meeting.unedited
-    source = unedited.source if unedited else summary.source
     # All is rendered before anything is replaced, so a failure leaves the earlier summary whole.
-    files = outputs.render(summary)
-    files = {UTTERANCES: encode_utterances(summary, [UTTERANCES, *files]), **files}
-    document = summary_document(summary)
-    if "video" in run.settings.formats and not any(name.endswith(".mp4") for name in files):
-        document["notes"].append("No video was written: the meeting has no picture.")
-    if "transcript" in run.settings.formats and files.keys().isdisjoint(TRANSCRIPT_FILES):
-        document["notes"].append("No transcript was written: --transcribe all gives it words.")
-    publish(archive, source, files, document)
-    forget_words(archive.cache(source.id), None if run.settings.transcribe == "none" else source)
-    set_failure(archive, source.id, None)
-    # Its owner may have edited or removed the meeting while this run was at work on it.
-    names = edit_names(archive, source.id)
-    if REMOVED in names:
-        remove(archive, source.id)
-    elif tuple(names) != (unedited.edits if unedited else ()):
-        run_here(archiving(run), source)
+    draft, meeting = drafted(summary), summary.meeting
+    source, document = draft.source, draft.document
+    write(run.archive, draft)
+    set_failure(run.archive, source.id, None)
     outcome = f"{counted(len(summary.passages), 'passage')} from {length(meeting.seconds)}"
     report_summary(source.id, outcome, [*document["notes"], *meeting.caveats])
     tally = Tally(
@@ -142,6 +115,9 @@ def record_failure(failed: Failed, run: Run) -> Counted:
         failure = replace(failure, is_new=is_new)
         stands = failure.kind in ("input", "stray")
         fingerprint = fingerprints.of_failure(source, run.settings, run.prunes) if stands else None
-        set_failure(archive, source.id, failure, fingerprint)
+        tried = {"source": asdict(source), "settings": fingerprints.describe_settings(run.settings)}
+        # `prosum edit` goes on from these, when an edit is all that withholds the meeting.
+        more = tried if failure.kind == "conflict" else {}
+        set_failure(archive, source.id, failure, fingerprint=fingerprint, **more)
     report_failure(failure)
     return Counted(None, tally_failure(failure))

@@ -3,39 +3,48 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import pyarrow as pa
 
 from prosum.transforms import storage
-from prosum.transforms.archive import fingerprints
-from prosum.transforms.archive.documents import provenance
-from prosum.transforms.archive.layout import UTTERANCES, Archive, Document
+from prosum.transforms.archive import fingerprints, migration
+from prosum.transforms.archive.documents import provenance, source_described
+from prosum.transforms.archive.edits.stored import read_edits
+from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, Archive, Document, read_document
 from prosum.transforms.archive.parquet import decode_table, encode_table
-from prosum.transforms.core.records import Meeting, Source
+from prosum.transforms.core.records import Contents, Edited, Meeting, Source
 from prosum.transforms.summary.records import Summary
 from prosum.transforms.transcripts.tables.arrow import from_table
 
 _METADATA = b"prosum"
+_LISTS = ("notes", "caveats", "added_text")
+_FIELDS = ("audio_seconds", "speakers_found", "cut_by", "shift", *_LISTS)
 
 
-def encode_utterances(summary: Summary, files: Sequence[str]) -> bytes:
+class Recalled(NamedTuple):
+    """A meeting as it was measured, less what has been struck, with any recognized words."""
+
+    meeting: Meeting
+    record: Document
+    summary: Document  # summary.json; empty if a write was cut short
+
+
+def encode_utterances(summary: Summary, files: Sequence[str], is_current: bool) -> bytes:
     """It is written first, and so also vouches for the `files` until summary.json does."""
-    meeting, unedited = summary.meeting, summary.meeting.unedited
-    speakers = unedited.speakers if unedited else [u.speaker for u in meeting.utterances]
-    is_named = any(speakers) and not meeting.speakers_found
+    meeting, settings = summary.meeting, summary.settings
+    edited = meeting.edited or Edited(meeting.source)
+    is_named = is_current and meeting.has_speakers and not meeting.speakers_found
     record = {
-        "fingerprint": fingerprints.of_features(summary.source, summary.settings),
-        "named_fingerprint": is_named and fingerprints.if_named(summary.source, summary.settings),
-        "audio_seconds": meeting.audio_seconds,
-        "notes": meeting.notes,
-        "caveats": meeting.caveats,
-        "speakers_found": meeting.speakers_found,
-        "added_text": meeting.added_text,
-        "cut_by": meeting.cut_by,
-        "removed": meeting.removed,
-        "unedited_speakers": unedited and unedited.speakers,
+        "fingerprint": is_current and fingerprints.of_features(edited.source, settings),
+        "named_fingerprint": is_named and fingerprints.if_named(edited.source, settings),
+        **{name: getattr(meeting, name) for name in (*_FIELDS, "removed", "contents")},
+        "edits": edited.edits,
+        "strikes": edited.strikes,
+        "unedited_speakers": edited.labels,
+        "settings": fingerprints.describe_settings(settings),
         "files": files,
-        **provenance(unedited.source if unedited else summary.source),
+        **provenance(edited.source),
     }
     return encode_table(summary.utterances.replace_schema_metadata({_METADATA: json.dumps(record)}))
 
@@ -49,19 +58,38 @@ def record_in(table: pa.Table | None) -> Document:
     return {} if table is None else json.loads(table.schema.metadata.get(_METADATA, "{}"))
 
 
-def meeting_in(table: pa.Table, source: Source) -> Meeting:
-    """As it was measured, less what has been removed, and with any words that were recognized."""
-    meeting, record = from_table(table, source), record_in(table)
-    speakers = record.get("unedited_speakers") or [u.speaker for u in meeting.utterances]
-    named = zip(meeting.utterances, speakers, strict=True)
-    return replace(
+def full_record(table: pa.Table | None, summary: Document) -> Document:
+    """summary.json knows where the files have been moved since."""
+    return {**summary, **record_in(table), **{k: summary[k] for k in ("source",) if k in summary}}
+
+
+def recalled(archive: Archive, meeting_id: str, source: Source | None = None) -> Recalled | None:
+    """`source` stands in for the stored one, whose files it must hold."""
+    table = stored_table(archive, meeting_id)
+    if not record_in(table):
+        return None
+    summary = read_document(archive.meeting(meeting_id, SUMMARY)) or {}
+    record = full_record(table, summary)
+    if "origin" not in record:
+        return None
+    record = migration.current_record(meeting_id, record)
+    source = source or source_described(record["source"])
+    meeting = from_table(table, source)
+    labels = record["unedited_speakers"] or [u.speaker for u in meeting.utterances]
+    labelled = zip(meeting.utterances, labels, strict=True)
+    contents = record["contents"]
+    fields: Document = {n: tuple(record[n]) if n in _LISTS else record[n] for n in _FIELDS}
+    meeting = replace(
         meeting,
-        utterances=tuple(utterance._replace(speaker=speaker) for utterance, speaker in named),
-        audio_seconds=record["audio_seconds"],
-        notes=tuple(record["notes"]),
-        caveats=tuple(record.get("caveats", ())),
-        speakers_found=record.get("speakers_found", False),
-        added_text=tuple(record["added_text"]),
-        cut_by=record.get("cut_by"),
-        removed=tuple(map(tuple, record.get("removed", ()))),
+        utterances=tuple(utterance._replace(speaker=label) for utterance, label in labelled),
+        removed=tuple(map(tuple, record["removed"])),
+        contents=Contents.of(contents) if contents else migration.contents_if_there(source),
+        **fields,
     )
+    if record["edits"] is None:
+        migration.upgrade_edits(archive, meeting)
+        edits = read_edits(archive, meeting_id).items()
+        record["strikes"] = [name for name, edit in edits if edit.remove in meeting.removed]
+        record["edits"] = [n for n, edit in edits if not edit.remove or n in record["strikes"]]
+    edited = Edited(source, tuple(record["edits"]), tuple(record["strikes"]))
+    return Recalled(replace(meeting, edited=edited), record, summary)

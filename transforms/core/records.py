@@ -1,9 +1,9 @@
 """The records that pass between steps. They point at audio and never hold samples."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -94,6 +94,15 @@ class Utterance(NamedTuple):
     line: int | None = None  # in the transcript, for messages
     recognized: bool = False  # the text is a speech recognizer's
 
+    def within(self, earliest: Seconds, latest: Seconds) -> "Utterance":
+        """With its times, and its words' times, kept between these."""
+
+        def clipped(time: Seconds) -> Seconds:
+            return min(max(time, earliest), latest)
+
+        words = tuple(Word(clipped(start), clipped(end), text) for start, end, text in self.words)
+        return self._replace(start=clipped(self.start), end=clipped(self.end), words=words)
+
 
 @dataclass(frozen=True, eq=False)
 class Labels:
@@ -112,12 +121,31 @@ class Labels:
         return Labels(self.references[:, rows], relevance, *links)
 
 
-class Unedited(NamedTuple):
-    """What the owner's edits have replaced, so that undoing them measures nothing again."""
+class Contents(NamedTuple):
+    """Digests of what a meeting's files hold."""
 
-    source: Source
-    speakers: tuple[str | None, ...]
-    edits: tuple[str, ...]  # their names
+    recordings: tuple[str, ...] = ()
+    transcript: str | None = None  # its times and words
+    words: str | None = None  # which another export of it has too
+
+    @classmethod
+    def of(cls, stored: Sequence[Any]) -> "Contents":
+        return cls(tuple(stored[0]), *stored[1:])
+
+    @property
+    def digests(self) -> list[str]:
+        """Meetings that share any of these hold the same speech."""
+        return list(filter(None, [*(self.recordings or [self.transcript]), self.words]))
+
+
+class Edited(NamedTuple):
+    """What the owner's edits have done to a meeting."""
+
+    source: Source  # as it was before them
+    edits: tuple[str, ...] = ()  # their names
+    strikes: tuple[str, ...] = ()  # of those that took lines away
+    names: Mapping[str, str] = {}  # by the speaker's label
+    labels: tuple[str | None, ...] = ()  # each line's, once the names have replaced them
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +167,9 @@ class Meeting:
     # The owner's edits. No utterance overlaps a removed stretch, and no margin may reach into one.
     removed: tuple[tuple[Seconds, Seconds], ...] = ()
     pinned: tuple[int, ...] = ()  # the rows that every summary takes
-    unedited: Unedited | None = None
+    edited: Edited | None = None
+    contents: Contents = field(default_factory=Contents)
+    shift: Seconds | None = None  # added to the transcript's own times; None if they are not used
 
     def __len__(self) -> int:
         return len(self.utterances)
@@ -155,6 +185,18 @@ class Meeting:
             added_text=tuple(place[row] for row in self.added_text if row in place),
             pinned=tuple(place[row] for row in self.pinned if row in place),
         )
+
+    def name_of(self, label: str | None) -> str | None:
+        return self.edited.names.get(label, label) if self.edited and label else label
+
+    def named(self) -> "Meeting":
+        """With the owner's names in place of the speakers' labels."""
+        if not self.edited or not self.edited.names:
+            return self
+        labels = tuple(utterance.speaker for utterance in self.utterances)
+        utterances = tuple(u._replace(speaker=self.name_of(u.speaker)) for u in self.utterances)
+        edited = self.edited._replace(names={}, labels=labels)
+        return replace(self, utterances=utterances, edited=edited)
 
     def without_added_text(self) -> "Meeting":
         utterances = list(self.utterances)

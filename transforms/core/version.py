@@ -10,4 +10,4 @@ MEASURE_VERSION = 3
 
 # Raise when ranking, the bundled model, selection or an output changes: archives are then ranked
 # and written again, from the features they already hold.
-METHOD_VERSION = 2
+METHOD_VERSION = 3

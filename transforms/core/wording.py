@@ -1,6 +1,10 @@
 """Times, lengths, dates and users' text, as every format shows them."""
 
+import os
 import re
+import shlex
+import subprocess
+from collections.abc import Sequence
 from datetime import datetime
 
 from prosum.transforms.core.records import Seconds
@@ -41,3 +45,10 @@ def calendar_date(iso_date: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def command(name: str, *operands: str, options: Sequence[str] = ()) -> str:
+    """A command of ours that does the same when it is pasted into a shell."""
+    is_plain = not any(operand.startswith("-") for operand in operands)
+    words = ["prosum", name, *([*operands, *options] if is_plain else [*options, "--", *operands])]
+    return f"`{subprocess.list2cmdline(words) if os.name == 'nt' else shlex.join(words)}`"

@@ -29,10 +29,15 @@ FORMATS = tuple(dict.fromkeys(format_name for format_name, _, _ in _REGISTRY))
 OUTPUT_NAMES = tuple(name for _, name, _ in _REGISTRY)
 
 
-def render(summary: Summary) -> dict[str, bytes]:
-    """The files of the formats asked for, by name, less any that this meeting cannot have."""
+def render(summary: Summary, made: Mapping[str, bytes] = {}) -> dict[str, bytes]:
+    """The files of the formats asked for, by name, less any that this meeting cannot have.
+
+    Those that are `made` already are taken as they are, and left out if they are empty.
+    """
     written: dict[str, bytes] = {}
     for format_name, name, make in _REGISTRY:
-        if format_name in summary.settings.formats and (content := make(summary, written)):
+        if format_name in summary.settings.formats and (
+            content := made[name] if name in made else make(summary, written)
+        ):
             written[name] = content
     return written

@@ -80,7 +80,7 @@ def _passages(
             indices=tuple(run),
             start=utterances[0].start,
             end=max(utterance.end for utterance in utterances),
-            speaker=utterances[0].speaker,
+            speaker=meeting.name_of(utterances[0].speaker),
             text=tidy(text, english) or None,
             recognized=any(utterance.recognized for utterance in utterances),
             rank=int(ranking.ranks[run].min()),
@@ -117,7 +117,7 @@ def compose(
     passages = _passages(meeting, ranking, selected, codes, outcomes)
     key = _key_moments([passage for passage in passages if not passage.outcome])
     summary = Summary(
-        meeting,
+        meeting.named(),
         settings,
         ranking,
         selected,

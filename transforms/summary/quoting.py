@@ -111,7 +111,7 @@ class Talk:
         utterances = [self.meeting.utterances[row] for row in sorted(rows)]
         turns = [
             (speaker, self._said(list(own)))
-            for speaker, own in groupby(sorted(passage), self.speaker)
+            for speaker, own in groupby(sorted(passage), self._name)
         ]
         replies = [f"{speaker}: {text}" if speaker else text for speaker, text in turns[1:]]
         return Quotation(
@@ -122,6 +122,9 @@ class Talk:
             text=" — ".join([turns[0][1], *replies]),
             recognized=any(utterance.recognized for utterance in utterances),
         )
+
+    def _name(self, sentence: int) -> str | None:
+        return self.meeting.name_of(self.speaker(sentence))
 
     def _text(self, sentence: int) -> str:
         texts = (self.meeting.utterances[row].text for row in self._rows[sentence])

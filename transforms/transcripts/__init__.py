@@ -1,6 +1,7 @@
 """Transcripts in every format, read into the same record."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from math import isnan
 from pathlib import PurePosixPath
@@ -81,7 +82,7 @@ def read_transcript(source: Source) -> Meeting:
         raise NotATranscript(f"{file.path}: transcripts end in {', '.join(TRANSCRIPT_SUFFIXES)}")
     if not file.size:
         raise NotATranscript(f"{file.path}: the file is empty")
-    return reader(file, source)
+    return replace(reader(file, source), shift=0.0)
 
 
 def recordings_in(file: File) -> list[str]:

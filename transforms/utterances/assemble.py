@@ -50,7 +50,7 @@ def assemble(source: Source, transcript: Meeting | None, parts: list[Measured]) 
         utterances = tuple(utterance._replace(speaker=speaker) for utterance, speaker in named)
     return replace(
         transcript,
-        utterances=tuple(_clipped(utterance, seconds) for utterance in utterances),
+        utterances=tuple(u if u.end <= seconds else u.within(0, seconds) for u in utterances),
         measured={**transcript.measured, **measured},
         audio_seconds=seconds,
         notes=(*transcript.notes, *notes),
@@ -86,13 +86,3 @@ def _check_fits(source: Source, transcript: Meeting, seconds: Seconds) -> None:
         f"{place}: an utterance ends at {clock(first.end)}, but {source.tracks[0].file.name} "
         f"ends at {clock(seconds)}; {cause}"
     )
-
-
-def _clipped(utterance: Utterance, seconds: Seconds) -> Utterance:
-    if utterance.end <= seconds:
-        return utterance
-    words = tuple(
-        word._replace(start=min(word.start, seconds), end=min(word.end, seconds))
-        for word in utterance.words
-    )
-    return utterance._replace(start=min(utterance.start, seconds), end=seconds, words=words)

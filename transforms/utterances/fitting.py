@@ -153,7 +153,7 @@ def _shifted(transcript: Meeting, offset: Seconds, seconds: Seconds) -> Meeting:
     if dropped := len(transcript) - len(kept):
         caveat += f" Left out, as not in the recording: {counted(dropped, 'line')}."
     utterances = tuple(_retimed(utterance, 0, offset) for utterance in kept.utterances)
-    return replace(kept, utterances=utterances, caveats=(*kept.caveats, caveat))
+    return replace(kept, utterances=utterances, caveats=(*kept.caveats, caveat), shift=offset)
 
 
 def _ending_with_sound(transcript: Meeting, sound: Floats) -> Meeting:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from prosum.transforms.archive.layout import Archive
 from prosum.transforms.archive.search.filters import Filters
@@ -22,6 +22,24 @@ class Hit(NamedTuple):
     before: Line | None
     after: Line | None
 
+    def to_dict(self) -> dict[str, Any]:
+        """As `prosum search --json` prints it."""
+        return {
+            "meeting": self.meeting.id,
+            **_fields(self.line),
+            "title": self.meeting.title,
+            "date": self.meeting.date,
+            "date_is_guess": self.meeting.date_is_guess,
+            "selected": self.line.selected,
+            "recognized": self.line.recognized,
+            "before": self.before and _fields(self.before),
+            "after": self.after and _fields(self.after),
+        }
+
+
+def _fields(line: Line) -> dict[str, Any]:
+    return {"start": line.start, "end": line.end, "speaker": line.speaker, "text": line.text}
+
 
 @dataclass(frozen=True)
 class Results:
@@ -30,6 +48,15 @@ class Results:
     is_partial: bool  # no line has every word, so these have some
     terms: set[str]  # that may have matched
     searched: list[Entry]
+
+    def __iter__(self) -> Iterator[Hit]:
+        return iter(self.hits)
+
+    def __len__(self) -> int:
+        return len(self.hits)
+
+    def __getitem__(self, place: int) -> Hit:
+        return self.hits[place]
 
 
 def _telling(parts: Sequence[Part]) -> list[Part]:

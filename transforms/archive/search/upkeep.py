@@ -23,6 +23,7 @@ from prosum.transforms.archive.search.segment import (
     script,
 )
 from prosum.transforms.archive.search.stored import Versions, current_versions, read_all
+from prosum.transforms.core.errors import StorageError
 from prosum.transforms.core.reporting import log
 from prosum.transforms.storage import File
 from prosum.transforms.storage.backend import PARTIAL_SUFFIX
@@ -133,6 +134,13 @@ def _repair(archive: Archive, state: State, versions: Versions) -> list[Segment]
     return segments
 
 
+def discard(archive: Archive) -> None:
+    """Delete the index, which the next update builds again."""
+    for file in storage.list_files(archive.path(FOLDER), recursive=False):
+        if _SEGMENT_FILE.fullmatch(file.name):
+            storage.delete(file.path)
+
+
 def update(archive: Archive, versions: Versions, damaged: Collection[str] = ()) -> list[Segment]:
     """Bring search/ up to date. Returns the segments that now cover the archive."""
     for _ in range(_PASSES):
@@ -142,7 +150,12 @@ def update(archive: Archive, versions: Versions, damaged: Collection[str] = ()) 
                 storage.delete(file.path)
         if state.is_current:
             return state.standing
-        segments = _repair(archive, state, versions)
+        try:
+            segments = _repair(archive, state, versions)
+        except StorageError:  # as on a full disk: what was struck or removed goes all the same
+            for file in state.obsolete(state.standing):
+                storage.delete(file.path)
+            raise
         if segments == state.listed and not damaged:  # only unreadable meetings were missing
             break
         # A meeting may have been edited since it was read, and its old words just written back.

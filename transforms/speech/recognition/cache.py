@@ -16,6 +16,7 @@ from prosum.transforms.core.records import Floats, Source, Word
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.speech.recognition.models import recognizer_identity
 from prosum.transforms.speech.recognition.windows import REACH
+from prosum.transforms.storage.backend import PARTIAL_SUFFIX
 
 # Raise when the file's layout changes, or recognition improves enough to do it all again.
 CACHE_VERSION = 2
@@ -121,7 +122,7 @@ class WordCache:
     def _restore(self, file: storage.File) -> None:
         with suppress(ValueError, KeyError, TypeError):  # a damaged file is only time lost
             content = json.loads(storage.read_if_present(file.path) or "{}")
-            if content["recordings"] == self._recordings:
+            if _are_same(content["recordings"], self._recordings):
                 tracks = {
                     name: Heard(
                         np.array(track["times"], dtype=float).reshape(-1, 2),
@@ -134,12 +135,19 @@ class WordCache:
 
 def forget_words(folder: str, but_of: Source | None = None) -> None:
     """Delete the words in a meeting's folder, but for those of these very recordings."""
-    for file in _files_in(folder):
-        heard_in = None
-        with suppress(ValueError, KeyError, TypeError):
-            heard_in = but_of and json.loads(storage.read_if_present(file.path) or "")["recordings"]
-        if not but_of or heard_in != _recordings_of(but_of):
+    for file in storage.list_files(folder, recursive=False):
+        is_kept = not (_NAME.fullmatch(file.name) or file.name.endswith(PARTIAL_SUFFIX))
+        if but_of and _NAME.fullmatch(file.name):
+            with suppress(ValueError, KeyError, TypeError):
+                heard_in = json.loads(storage.read_if_present(file.path) or "")["recordings"]
+                is_kept = _are_same(heard_in, _recordings_of(but_of))
+        if not is_kept:
             storage.delete(file.path)
+
+
+def _are_same(recordings: list[list[object]], others: list[list[object]]) -> bool:
+    """Whatever they are called now."""
+    return [each[1:] for each in recordings] == [each[1:] for each in others]
 
 
 def _files_in(folder: str) -> list[storage.File]:

@@ -16,6 +16,7 @@ from tqdm import tqdm
 
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.reporting import log
+from prosum.transforms.core.wording import command
 
 _CONVERSION = 1  # raise when a converter's output changes
 _converting = threading.Lock()
@@ -116,5 +117,5 @@ def _explaining(name: str) -> Iterator[None]:
         cause = str(error).strip().partition("\n")[0]
         raise UsageError(
             f"cannot download the speech model {name} from Hugging Face ({cause}); "
-            f"`prosum fetch {name}` gets it ahead of time, and --asr-model also takes a folder"
+            f"{command('fetch', name)} gets it ahead of time, and --asr-model also takes a folder"
         ) from error

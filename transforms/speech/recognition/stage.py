@@ -66,17 +66,10 @@ def _wanted(item: Any) -> tuple[Meeting, Mask]:
 
 def _by_track(meeting: Meeting, wanted: Mask) -> Iterator[tuple[int, Indices, Floats]]:
     """A speaker with a track of their own is heard on it, clear of the others."""
-    on_track = tracks_of_speakers(meeting.source.tracks, _as_first_named(meeting))
+    on_track = tracks_of_speakers(meeting.source.tracks, meeting)
     for track in np.unique(on_track[wanted]).tolist():
         rows = np.flatnonzero(on_track == track)
         yield track, rows, meeting.bounds[rows]
-
-
-def _as_first_named(meeting: Meeting) -> Meeting:
-    if not meeting.unedited:
-        return meeting
-    named = zip(meeting.utterances, meeting.unedited.speakers, strict=True)
-    return replace(meeting, utterances=tuple(u._replace(speaker=name) for u, name in named))
 
 
 def _tracks(source: Source, track: int) -> tuple[Track, ...]:
@@ -84,7 +77,7 @@ def _tracks(source: Source, track: int) -> tuple[Track, ...]:
 
 
 def _turns(meeting: Meeting, rows: Indices) -> Floats:
-    speakers = _as_first_named(meeting).speaker_codes[rows]
+    speakers = meeting.speaker_codes[rows]
     return turns_of(meeting.bounds[rows], speakers, _wordless(meeting)[rows])
 
 

@@ -1,0 +1,72 @@
+"""From what the owner asks for to edits that say which speech they are about."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from prosum.transforms.archive.edits.applying import TOUCHING
+from prosum.transforms.archive.edits.outline import Outline, outline_of
+from prosum.transforms.archive.edits.stored import Edit
+from prosum.transforms.core.errors import UsageError
+from prosum.transforms.core.intervals import overlaps
+from prosum.transforms.core.records import Meeting, Seconds
+from prosum.transforms.core.wording import clock, plain
+from prosum.transforms.transcripts.strings import speaker_name
+
+_NEIGHBOURS = 12  # lines on either side, by whose words a stretch is found again
+_PIN_REACH = 5.0
+
+
+def renaming(meeting: Meeting, rename: Mapping[str, str]) -> Edit:
+    labels = dict.fromkeys(u.speaker for u in meeting.utterances if u.speaker)
+    called = {label: plain(meeting.name_of(label) or "") for label in labels}
+    asked = {}
+    for old, new in rename.items():
+        known, name = speaker_name(plain(old)), speaker_name(plain(new))
+        if not name or not known or known not in called.values():
+            among = ", ".join(dict.fromkeys(called.values()))
+            hint = f"with OLD one of {among}" if among else "but nobody is named"
+            raise UsageError(f"--rename {plain(old)}={plain(new)}: write OLD=NEW, {hint}")
+        asked[known] = name
+    # Whoever has one of the new names already is merged in, and so is part of the edit.
+    involved = {*asked, *asked.values()}
+    names = {label: asked.get(name, name) for label, name in called.items() if name in involved}
+    return Edit(rename=asked, names=names, outline=outline_of(meeting, range(len(meeting))))
+
+
+def removal(meeting: Meeting, start: Seconds, end: Seconds) -> Edit:
+    if not 0 <= start < end:
+        raise UsageError(f"--remove {start:g}-{end:g} is not a stretch such as 12:30-13:05")
+    if start >= meeting.seconds:
+        raise UsageError(f"--remove: the meeting ends at {clock(meeting.seconds)}")
+    is_struck = (meeting.starts < end - TOUCHING) & (meeting.ends > start + TOUCHING)
+    times = np.r_[start, min(end, meeting.seconds), meeting.bounds[is_struck].ravel()]
+    whole = float(times.min()), float(times.max())
+    return Edit(remove=(start, end), stretches=(whole,), outline=outline_near(meeting, *whole))
+
+
+def pinning(meeting: Meeting, time: Seconds) -> Edit:
+    if (row := _row_at(meeting, time)) is None:
+        raise UsageError(f"--pin: nothing is said around {clock(time)}, or it was removed")
+    line = meeting.utterances[row][:2]
+    return Edit(pin=time, stretches=(line,), outline=outline_near(meeting, *line))
+
+
+def outline_near(meeting: Meeting, start: Seconds, end: Seconds) -> Outline:
+    first, last = np.searchsorted(meeting.starts, [start, end]).tolist()
+    rows = np.arange(len(meeting))
+    is_near = (rows >= first - _NEIGHBOURS) & (rows < last + _NEIGHBOURS)
+    is_near |= overlaps(meeting.bounds, start, end) > 0
+    return outline_of(meeting, rows[is_near].tolist(), with_speakers=False)
+
+
+def _row_at(meeting: Meeting, time: Seconds) -> int | None:
+    """The line that is shown with this time, or else is said then, or else soonest around it."""
+    if any(start <= time < end for start, end in meeting.removed):
+        return None
+    nearness = overlaps(meeting.bounds, time, time)
+    begins = (meeting.starts >= time - TOUCHING) & (
+        meeting.starts < time + (TOUCHING if time % 1 else 1)
+    )
+    row = int(np.lexsort((meeting.durations, nearness.round(3) * ~begins, begins))[-1])
+    return row if nearness[row] >= -_PIN_REACH else None
