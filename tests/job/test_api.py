@@ -139,7 +139,7 @@ def test_a_wrong_call_or_a_bad_file_raises(workspace, name, options, error, mess
 
 _HOSTED = """
 import ctypes, gc, logging, os, sys, threading
-import numpy, threadpoolctl
+import joblib, numpy, threadpoolctl  # joblib sets a variable as it is imported
 
 def state():
     pools = [pool["num_threads"] for pool in threadpoolctl.threadpool_info()][:1]
@@ -152,6 +152,7 @@ import prosum
 summary = prosum.summarize("call.ogg", ratio=0.2)
 assert summary.passages and summary.notes
 assert state() == before and "mallopt" not in calls and "apache_beam" not in sys.modules
+assert ctypes.pythonapi["Py_GetVersion"] and calls[-1] == "Py_GetVersion"  # the hook works
 assert all(t.daemon for t in threading.enumerate() if t is not threading.main_thread())
 """
 

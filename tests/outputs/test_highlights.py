@@ -50,7 +50,7 @@ def test_neighbours_keep_their_own_pause_and_passages_get_a_gap(tmp_path):
     runs = groupby(heard(decoded(mp3)) < 0)
     pauses = [len(list(frames)) / 100 for silent, frames in runs if silent]
     assert pauses[1] == pytest.approx(0.6, abs=0.03)
-    assert all(GAP <= pause <= 1.05 for pause in pauses[2:])
+    assert GAP <= min(pauses[2:]) <= max(pauses[2:]) <= 1.05
 
 
 def test_a_word_that_outlasts_its_transcript_time_is_not_clipped(tmp_path):

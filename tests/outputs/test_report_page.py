@@ -293,7 +293,7 @@ def test_playing_from_the_top_of_a_phone_keeps_the_line_in_view(visit, tmp_path)
     folder = publish(tmp_path, source, rows, [0, 2, 5], decisions=[(3,)], actions=[(4,)])
     marked, in_view = play_through(visit(folder / "report.html", **PHONE))
     assert [words[:8] for words in marked] == points(0, 2, 3, 4, 5)
-    assert all(in_view)
+    assert in_view and all(in_view)
 
 
 def test_long_names_and_thirty_speakers_fit_a_phone(visit, tmp_path):

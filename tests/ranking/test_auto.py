@@ -165,7 +165,7 @@ def test_most_chosen_utterances_have_a_reason(inputs):
 def test_with_no_speakers_no_reason_speaks_of_others():
     reasons = ranked(talk(200, speakers=False)).reasons
     given = " ".join(reason for reason, lifts in reasons.items() if lifts.any())
-    assert not any(word in given for word in ("others", "nobody", "person", "floor"))
+    assert given and not any(word in given for word in ("others", "nobody", "person", "floor"))
 
 
 def test_the_bundled_file_is_small_and_survives_a_round_trip():

@@ -49,7 +49,7 @@ def test_labels_with_no_rule_hardly_move_the_ranking():
         for seed in range(4)
     ]
     weights = adapt(meetings).adaptation.weights
-    assert all(abs(weight) < 0.1 for weight in weights.values())
+    assert max(map(abs, weights.values())) < 0.1
 
 
 def test_the_command_writes_a_model_that_summarize_and_evaluate_take(command, tmp_path):

@@ -3,6 +3,7 @@
 import itertools
 import shutil
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -30,22 +31,28 @@ def test_adding_a_meeting_reads_no_other_and_leaves_their_files(folder, monkeypa
     read, original = [], storage.read_if_present
     monkeypatch.setattr(storage, "read_if_present", lambda p: read.append(p) or original(p))
     folder.refresh()
-    assert all("/a/c/" in path for path in read if "/meetings/" in path)
+    assert {Path(path).parent for path in read if "/meetings/" in path} == {
+        folder.root / "meetings/a/c"
+    }
     del before[upkeep.CONTENTS]
     assert before.items() < folder.index_files().items()
     assert meetings(folder, "quokka") == ["a", "a/c", "b"]
 
 
 def test_with_nothing_changed_nothing_is_written(folder, monkeypatch):
-    folder.add("a", SECRET).refresh()
-    monkeypatch.delattr(storage, "write_bytes")
-    assert meetings(folder.refresh(), "quokka") == ["a"]
+    folder.add("a", SECRET)
+    written, original = [], storage.write_bytes
+    monkeypatch.setattr(storage, "write_bytes", lambda p, b: written.append(p) or original(p, b))
+    folder.refresh()
+    assert any(path.endswith(".sqlite") for path in written)
+    written.clear()
+    assert meetings(folder.refresh(), "quokka") == ["a"] and written == []
 
 
 def test_small_segments_are_merged(folder):
     for number in range(14):
         folder.add(f"m{number:02}", SECRET).refresh()
-    assert sum(name.endswith(".sqlite") for name in folder.index_files()) <= 6
+    assert 0 < sum(name.endswith(".sqlite") for name in folder.index_files()) <= 6
     assert meetings(folder, "quokka") == [f"m{number:02}" for number in range(14)]
 
 
@@ -151,12 +158,15 @@ def test_a_slow_run_does_not_bring_back_what_another_removed(folder, monkeypatch
 def test_a_folder_that_cannot_be_written_is_still_searched_as_it_is_now(folder, monkeypatch):
     folder.add("a", SECRET).refresh().add("b", SECRET).refresh().remove("a").add("c", SECRET)
 
+    refused = []
+
     def refuse(path, *content):
+        refused.append(path)
         raise StorageError(f"cannot write {path}")
 
     monkeypatch.setattr(storage, "write_bytes", refuse)
     monkeypatch.setattr(storage, "delete", refuse)
-    assert meetings(folder, "quokka") == ["b", "c"]
+    assert meetings(folder, "quokka") == ["b", "c"] and refused
 
 
 def test_a_copy_of_the_folder_is_searched_where_it_is(folder, tmp_path, capsys):
@@ -169,5 +179,6 @@ def test_in_a_bucket(bucket, capsys):  # noqa: F811
     folder = Folder(f"{bucket.url}/out", capsys)
     folder.add("a", SECRET).add("b", SECRET[:2]).refresh()
     assert meetings(folder, "xylophones") == ["a", "b"]
+    assert b"uokka" in b"".join(folder.index_files().values())
     assert b"uokka" not in b"".join(folder.remove("a").refresh().index_files().values())
     assert meetings(folder, "xylophones") == ["b"]

@@ -93,4 +93,4 @@ def test_it_does_not_give_up_on_clear_speech(real_data):
     tracks = source_of(real_data / "audio/sales-call/call.mp3").tracks
     clips = [np.pad(clip, 3200) for clip in read_clips(tracks, [(6.4, 15.3), (21.9, 26.6)])]
     decodings = models.load_model("moonshine")._decode(clips)
-    assert all(len(decoding.tokens) > 10 for decoding in decodings)
+    assert [len(decoding.tokens) > 10 for decoding in decodings] == [True, True]

@@ -61,7 +61,7 @@ def test_scattered_utterances_share_windows_and_get_their_own_words(
     chosen = range(2, len(sample), 5)
     heard = recognize(wordless, chosen, settings, str(tmp_path))
 
-    assert len(windows_heard) <= len(chosen) // 2
+    assert 0 < len(windows_heard) <= len(chosen) // 2
     assert error_rate(sample, heard, chosen) < 0.25
     assert {i for i, utterance in enumerate(heard.utterances) if utterance.text} <= set(chosen)
     for utterance in heard.utterances:
@@ -142,7 +142,7 @@ def test_notes_beside_a_recording_do_not_stop_its_written_summary(sample, whispe
     assert result.returncode == 0, result.stderr
     summary = summary_in(tmp_path / "out", "sync")
     assert "sync.txt: not a transcript of this recording" in summary["notes"][0]
-    assert all(line["text"] and line["recognized"] for line in summary["utterances"])
+    assert {bool(line["text"]) and line["recognized"] for line in summary["utterances"]} == {True}
 
 
 def test_the_nasa_interview_is_summarized_from_its_untimed_text(real_data, whisper_model, tmp_path):
@@ -153,7 +153,7 @@ def test_the_nasa_interview_is_summarized_from_its_untimed_text(real_data, whisp
     summary = summary_in(tmp_path, "interview")
     assert set(summary["speakers"]) == {"Host", "Guest"} and summary["notes"] == []
     script = (folder / "interview.txt").read_text()
-    assert all(line["text"][:25] in script for line in summary["utterances"])
+    assert {line["text"][:25] in script for line in summary["utterances"]} == {True}
 
 
 @pytest.mark.parametrize(
