@@ -1,6 +1,7 @@
 """Fitting one small network by gradient descent, a meeting at a step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,6 +55,18 @@ def _loss(layers: list[Any], lesson: Lesson) -> torch.Tensor:
     )
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Several threads add up gradients in an order that changes from run to run."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+@_one_thread()
 def fit(lessons: Sequence[Lesson], seed: int) -> Weights:
     random = np.random.default_rng(seed)
     layers = _initial_weights(lessons[0].features.shape[1], random)
