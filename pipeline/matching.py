@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from prosum.discovery import Discovery
-from prosum.discovery.groups import in_parallel
 from prosum.transforms.archive import migration
 from prosum.transforms.archive.catalog import Catalog
 from prosum.transforms.archive.contents import contents_of
@@ -17,6 +16,7 @@ from prosum.transforms.archive.ownership import is_owner
 from prosum.transforms.archive.utterance_table import full_record, stored_table
 from prosum.transforms.core.errors import InputError
 from prosum.transforms.core.records import Source
+from prosum.transforms.storage import in_parallel
 
 
 @dataclass
@@ -57,7 +57,7 @@ class _Matcher:
 
         changed = [s for s in matches.sources if not _has_versions(s, self._rows[s.id])]
         if (self._unclaimed and new) or self._is_guarded:
-            in_parallel(self._digests, [*new, *changed], (s.paths[0] for s in [*new, *changed]))
+            in_parallel(self._digests, [*new, *changed], *(s.paths[0] for s in [*new, *changed]))
         for source in new:
             alike = [*by_name[_last(source.origin)], *self._by_version[source.files[0].version]]
             same = [id for id in alike if id in self._unclaimed and self._is_same(source, id)]
