@@ -18,25 +18,28 @@ import numpy as np
 from benchmarks.baseline import baseline
 from benchmarks.command import Cost, prosum
 from benchmarks.common import cpu_seconds, cut, recordings
-from benchmarks.encoding import FORMATS, save_hour, save_repeated
+from benchmarks.encoding import FORMATS, HOUR, save_hour, save_repeated
 from prosum.transforms.core.records import SAMPLE_RATE, Samples
 from prosum.transforms.prosody.features import measure
 
 WORDS_PER_SECOND = 2.7
 
 
-def write_table(path: Path, slices: list[Samples], hours: int = 1) -> None:
+def write_table(
+    path: Path, slices: list[Samples], repeats: int = 1, period: int = HOUR, has_text: bool = True
+) -> None:
     cues = (files("prosum") / "assets/sample.vtt").read_text().splitlines()
     words = cycle(" ".join(cue.partition(">")[2] for cue in cues if cue.startswith("<v")).split())
     edges = list(accumulate((len(part) / SAMPLE_RATE for part in slices), initial=0))
-    speakers = np.random.default_rng(0)
+    speakers, columns = np.random.default_rng(0), 4 if has_text else 3
     with path.open("w", newline="", encoding="utf-8") as file:
         table = csv.writer(file)
-        table.writerow(["start", "end", "speaker", "text"])
-        for shift in range(0, hours * 3600, 3600):
+        table.writerow(["start", "end", "speaker", "text"][:columns])
+        for shift in range(0, repeats * period, period):
             for start, end in pairwise(edges):
                 text = " ".join(islice(words, round((end - start) * WORDS_PER_SECOND)))
-                table.writerow([start + shift, end + shift, "ABCD"[speakers.integers(4)], text])
+                row = [start + shift, end + shift, "ABCD"[speakers.integers(4)], text]
+                table.writerow(row[:columns])
 
 
 def folder_of(files: list[Path], copies: int, parent: str) -> Path:

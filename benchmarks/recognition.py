@@ -2,12 +2,10 @@
 
     python -m benchmarks.recognition peer ES2002a.parquet       a table from `prosum import ami`
     python -m benchmarks.recognition command [MINUTES] [CORES ...]
-    python -m benchmarks.recognition against OTHER/bin/prosum [RECORDING] [ROUNDS]
     python -m benchmarks.recognition languages                  recordings that change language
 
-`against` compares the CPU with another version's. The first three use AMI's ES2002a, on which only
-the judging of languages was tuned. The last joins read sentences in English, French and Portuguese,
-on which nothing was.
+The first two use AMI's ES2002a, on which only the judging of languages was tuned. The last joins
+read sentences in English, French and Portuguese, on which nothing was.
 """
 
 import os
@@ -119,20 +117,6 @@ def whole_command(minutes: str = "60", *core_counts: str) -> None:
             )
 
 
-def against(other: str, recording: str = "speakers/es2002a.flac", rounds: str = "2") -> None:
-    """The whole command on one core, the two versions in turn. Each one's least counts."""
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:1])
-    arguments = ("summarize", audio_folder().parent / recording, "--transcribe=all")
-    costs = np.zeros((int(rounds), 2))
-    for row, column in np.ndindex(costs.shape):
-        with tempfile.TemporaryDirectory() as scratch:
-            costs[row, column] = prosum(
-                *arguments, "-o", scratch, program=(None, other)[column]
-            ).cpu
-    ours, theirs = costs.min(axis=0)
-    print(f"{ours:.1f} CPU s against {theirs:.1f}: {ours / theirs:.2f} times; {costs.round(1)}")
-
-
 def _heard_in(sound: Samples) -> list[Word]:
     with tempfile.TemporaryDirectory() as scratch:
         soundfile.write(path := f"{scratch}/m.flac", sound, SAMPLE_RATE)
@@ -168,4 +152,4 @@ def languages() -> None:
 
 if __name__ == "__main__":
     commands = {"peer": beside_peer, "command": whole_command}
-    {**commands, "against": against, "languages": languages}[sys.argv[1]](*sys.argv[2:])
+    {**commands, "languages": languages}[sys.argv[1]](*sys.argv[2:])
