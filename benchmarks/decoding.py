@@ -23,7 +23,8 @@ from prosum.transforms import storage
 from prosum.transforms.audio.clips import read_clips
 from prosum.transforms.audio.isolation import stop_idle_decoders
 from prosum.transforms.core.records import SAMPLE_RATE, Meeting, Source, Track, Utterance
-from prosum.transforms.utterances.measure import measure_span
+from prosum.transforms.core.settings import Settings
+from prosum.transforms.utterances.measure import pass_over
 from prosum.transforms.utterances.spans import plan_spans
 
 
@@ -38,7 +39,7 @@ def cpu_with_decoder(work: Callable[[], object]) -> float:
 
 def measure_all(source: Source, transcript: Meeting | None) -> None:
     for span in plan_spans(source, transcript):
-        measure_span(span, "fast")
+        pass_over(span, Settings())
 
 
 def utterances_of(recording: Path, table: str | None) -> dict:

@@ -8,7 +8,7 @@ import sys
 from benchmarks.model.scoring import BUDGET, Tally
 from prosum.transforms.core.settings import NORMALIZATIONS, Settings
 from prosum.transforms.summary.quality import word_precision
-from prosum.transforms.summary.stage import choose
+from prosum.transforms.summary.steps import choose
 from training.ranker.corpus import read_corpus
 
 RANKERS = {

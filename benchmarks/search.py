@@ -21,7 +21,7 @@ from benchmarks import command
 from benchmarks.subjects import qmsum, sentences
 from prosum.transforms import storage
 from prosum.transforms.archive.home import refresh_index
-from prosum.transforms.archive.layout import Archive, write_document
+from prosum.transforms.archive.layout import Folder, write_document
 from prosum.transforms.archive.parquet import encode_table
 
 WORDS, RUN, A_WEEK = 9500, 60, 100  # in a meeting; lines drawn in a row; meetings
@@ -40,7 +40,7 @@ COMMANDS = [
 ]
 
 
-def write_meeting(archive: Archive, number: int, pool: pa.Array, sizes: np.ndarray) -> None:
+def write_meeting(archive: Folder, number: int, pool: pa.Array, sizes: np.ndarray) -> None:
     random = np.random.default_rng(number)
     drawn = (random.integers(len(pool) - RUN, size=60)[:, None] + np.arange(RUN)).ravel()
     drawn = drawn[: np.searchsorted(sizes[drawn].cumsum(), WORDS)]
@@ -85,11 +85,11 @@ def write_meeting(archive: Archive, number: int, pool: pa.Array, sizes: np.ndarr
     write_document(archive.meeting(id, "summary.json"), summary)
 
 
-def index_files(archive: Archive) -> set[storage.File]:
+def index_files(archive: Folder) -> set[storage.File]:
     return set(storage.list_files(archive.path("search")))
 
 
-def refresh(archive: Archive, doing: str) -> None:
+def refresh(archive: Folder, doing: str) -> None:
     before, started = index_files(archive), time.process_time()
     refresh_index(archive)
     took, after = time.process_time() - started, index_files(archive)
@@ -108,7 +108,7 @@ _TIMED_SEARCH = """async (query) => {
 }"""
 
 
-def time_page(archive: Archive) -> None:
+def time_page(archive: Folder) -> None:
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as driver:
@@ -131,7 +131,7 @@ def time_page(archive: Archive) -> None:
 
 
 def main(folder: str, meetings: str = "10000") -> None:
-    archive = Archive(storage.absolute(folder))
+    archive = Folder(storage.absolute(folder))
     archive.mark()
     texts = [text for each in qmsum("train").values() for _, _, text in sentences(each)]
     pool, sizes = pa.array(texts), np.array([len(text.split()) for text in texts])

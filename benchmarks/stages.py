@@ -1,17 +1,15 @@
 """Single stages of the job, run on one file."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numpy as np
-
+from prosum.graph import measured_here
 from prosum.transforms import storage
+from prosum.transforms.core.process import cores
 from prosum.transforms.core.records import Meeting, Source, Track
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import run_here
-from prosum.transforms.speech.recognition.stage import recognizing
-from prosum.transforms.summary.stage import Choice
 from prosum.transforms.transcripts import read_transcript
-from prosum.transforms.utterances.stage import measuring
+from prosum.transforms.utterances.sentences import Recognize
 
 
 def file_at(path: Path | str) -> storage.File:
@@ -24,11 +22,12 @@ def transcript_in(path: Path | str) -> Meeting:
 
 def speech_in(path: Path | str, settings: Settings = Settings()) -> Meeting:
     """The utterances that are found in a recording, without their words."""
-    return run_here(measuring(settings), Source("meeting", str(path), (Track(file_at(path)),)))
+    return measured_here(Source("meeting", str(path), (Track(file_at(path)),)), settings)
 
 
 def with_words(
     speech: Meeting, settings: Settings = Settings(), cache: str | None = None
 ) -> Meeting:
-    everything = Choice(speech.source, speech, None, np.ones(len(speech), dtype=bool))
-    return run_here([recognizing(Choice, settings, cache)], everything).meeting
+    step = Recognize(settings, cache)
+    with ThreadPoolExecutor(cores()) as pool:
+        return step.with_words(speech, True, list(pool.map(step.work, step.split(speech))))

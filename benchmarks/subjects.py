@@ -22,7 +22,7 @@ from benchmarks.common import audio_folder
 from prosum.transforms import storage
 from prosum.transforms.archive.digest.composing import digest
 from prosum.transforms.archive.digest.subject import COMMON
-from prosum.transforms.archive.layout import Archive
+from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.terms import terms
 from prosum.transforms.core.settings import Budget
@@ -69,7 +69,7 @@ def bm25(turns: list[Counter], sizes: np.ndarray, query: str) -> np.ndarray:
     return scores
 
 
-def results(archive: Archive, name: str, meeting: dict) -> list[dict[str, tuple[float, ...]]]:
+def results(archive: Folder, name: str, meeting: dict) -> list[dict[str, tuple[float, ...]]]:
     """For each query and method: the relevant words in a sixth, all of them, and precision."""
     rows = sentences(meeting)
     turn_of_word = np.repeat([row[0] for row in rows], [len(row[2].split()) for row in rows])
@@ -126,7 +126,7 @@ def main(folder: str, split: str = "val") -> None:
         command.prosum("summarize", inputs, "--output", output, "--formats", "none")
     groups = defaultdict(list)
     for name, meeting in meetings.items():
-        found = results(Archive(storage.absolute(str(output))), name, meeting)
+        found = results(Folder(storage.absolute(str(output))), name, meeting)
         for group in ("all", "committees" if name[0].islower() else "AMI and ICSI"):
             groups[group] += found
     print("| Meetings | Queries | Method | Held in a sixth | Pooled | Precision at 200 words |")

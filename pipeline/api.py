@@ -8,21 +8,19 @@ from typing import Unpack
 
 import pyarrow as pa
 
+from prosum import graph
 from prosum.choices import Options, Path, require_models, settings_from
 from prosum.discovery import discover
 from prosum.discovery.choosing import transcript_and_script
 from prosum.transforms import storage
 from prosum.transforms.archive.catalog import survey
-from prosum.transforms.archive.layout import UTTERANCES, Archive
+from prosum.transforms.archive.layout import UTTERANCES, Folder
 from prosum.transforms.archive.utterance_table import stored_table
 from prosum.transforms.core.errors import InputError, UsageError
 from prosum.transforms.core.records import Source
-from prosum.transforms.core.steps import run_here
+from prosum.transforms.core.steps import One, result_of
 from prosum.transforms.storage.backend import PARALLEL_REQUESTS
 from prosum.transforms.summary.records import Summary
-from prosum.transforms.summary.stage import summarizing
-from prosum.transforms.utterances.sentences import transcribing
-from prosum.transforms.utterances.stage import measuring
 
 
 def summarize(path: Path, transcript: Path | None = None, **options: Unpack[Options]) -> Summary:
@@ -35,12 +33,12 @@ def summarize(path: Path, transcript: Path | None = None, **options: Unpack[Opti
     if transcript is not None:
         source = _with_transcript(source, os.fspath(transcript))
     require_models(settings)
-    return run_here([*measuring(settings), *transcribing(settings), *summarizing(settings)], source)
+    return result_of(graph.unarchived(One(source), settings))
 
 
 def read_utterances(output: Path, columns: Sequence[str] | None = None) -> pa.Table:
     """Every utterance in an output folder of `prosum summarize`, by meeting and time."""
-    archive = Archive(storage.absolute(os.fspath(output)))
+    archive = Folder(storage.absolute(os.fspath(output)))
     meeting_ids = list(survey(archive).summaries)
     if not meeting_ids:
         raise UsageError(f"{archive.root} holds no summaries; `prosum summarize` writes them")

@@ -44,7 +44,7 @@ class Archive:
     """The output folder of `prosum summarize`: on disk, or a gs:// or s3:// prefix."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = layout.Archive(storage.absolute(os.fspath(folder)))
+        self._folder = layout.Folder(storage.absolute(os.fspath(folder)))
 
     def __repr__(self) -> str:
         return f"Archive({self._folder.root!r})"
@@ -116,8 +116,8 @@ class Archive:
     ) -> int:
         """Correct a meeting, and rewrite its pages. Returns how many lines were struck."""
         from prosum.choices import read_model
+        from prosum.correcting import Changes, correct
         from prosum.transforms.archive.catalog import survey
-        from prosum.transforms.archive.correcting import Changes, correct
         from prosum.transforms.archive.home import refresh_index
 
         catalog = survey(self._folder)

@@ -14,6 +14,7 @@ from prosum.transforms.core.settings import (
     Settings,
     budget_among,
 )
+from prosum.transforms.outputs import FORMATS
 from prosum.transforms.ranking import RANKERS
 from prosum.transforms.ranking.trained import load_trained, ranker_for
 from prosum.transforms.speech.recognition.models import require_speech
@@ -39,7 +40,7 @@ class Options(TypedDict, total=False):
     asr_language: str | None
 
 
-def settings_from(**options: Unpack[Options]) -> Settings:
+def settings_from(formats: Sequence[str] | None = None, /, **options: Unpack[Options]) -> Settings:
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"{min(unknown)!r} is not one of {', '.join(Options.__annotations__)}")
     model, normalize = options.get("model"), options.get("normalize")
@@ -52,6 +53,7 @@ def settings_from(**options: Unpack[Options]) -> Settings:
         model=trained,
         normalize=None if normalize is None else tuple(normalize),
         engine=options.get("engine") or Settings.engine,
+        formats=Settings.formats if formats is None else tuple(f for f in FORMATS if f in formats),
         speakers="auto" if speakers is None else speakers,
         speaker_model=os.fspath(speaker_model) if speaker_model else None,
         transcribe=options.get("transcribe"),
@@ -59,6 +61,7 @@ def settings_from(**options: Unpack[Options]) -> Settings:
         asr_language=options.get("asr_language"),
     )
     _require_among("ranker", [ranker], tuple(RANKERS))
+    _require_among("formats", formats or (), FORMATS)
     _require_among("engine", [settings.engine], ENGINES)
     _require_among("normalize", settings.normalize or (), NORMALIZATIONS)
     _require_among("transcribe", [settings.transcribe or "all"], TRANSCRIBE_MODES)

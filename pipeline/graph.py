@@ -1,31 +1,57 @@
-"""The job's graph. `archiving` lists its stages."""
+"""The job. Beam runs it over many meetings, and `prosum.summarize` over one.
 
-from collections.abc import Callable, Iterable
-
-import apache_beam as beam
+A step marked * is spread over workers, and then grouped by meeting. A meeting that fails leaves by
+a side output, and one that does not need a step passes straight through it.
+"""
 
 from prosum.transforms.archive.metrics import Run
-from prosum.transforms.archive.stage import archiving
-from prosum.transforms.core.distributed import RunStages
-from prosum.transforms.core.process import tune_worker
-from prosum.transforms.core.records import Source
-from prosum.transforms.core.tally import Tally, total
+from prosum.transforms.archive.steps import ApplyEdits, Publish, RecallOrRead
+from prosum.transforms.core.records import Meeting, Source
+from prosum.transforms.core.settings import Settings
+from prosum.transforms.core.steps import Flow, One, result_of
+from prosum.transforms.summary.records import Summary
+from prosum.transforms.summary.steps import Compose, Rank, RecognizeChosen
+from prosum.transforms.utterances.scripts import AlignScript, FindScriptsSpeech
+from prosum.transforms.utterances.sentences import RecallWords, Recognize
+from prosum.transforms.utterances.steps import FitTranscript, Listen, Measure, Read, Reading
 
 
-def summarize_graph(
-    root: beam.Pipeline,
-    start: Callable[[], Iterable[Source | Tally]],
-    run: Run,
-    reuse: bool,
-    save: Callable[[Tally], None],
-) -> None:
-    """`start` runs on a worker, and gives the meetings that are due and what is already counted."""
-    _ = (
-        root
-        | "Start" >> beam.Create([None])
-        | "Meetings due" >> beam.FlatMap(lambda _: start())
-        | "Spread" >> beam.Reshuffle()
-        | "Summarize" >> RunStages(archiving(run, reuse), tune_worker)
-        | "Add up" >> beam.CombineGlobally(total)
-        | "Save metrics" >> beam.Map(save)
+def archived(sources: Flow[Source], run: Run) -> Flow[Summary]:
+    settings, cache = run.settings, run.archive.cache()
+    readings = sources | RecallOrRead(run)
+    meetings = measured(readings, settings, cache, run.has_scripts) | ApplyEdits(run)
+    return summarized(meetings, settings, cache) | Publish(run)
+
+
+def unarchived(sources: Flow[Source], settings: Settings) -> Flow[Summary]:
+    return summarized(measured(sources | Read(settings), settings), settings)
+
+
+def measured(
+    readings: Flow[Reading], settings: Settings, cache: str | None = None, has_scripts: bool = True
+) -> Flow[Meeting]:
+    if settings.uses_speech_model and has_scripts:  # * times for an untimed transcript
+        readings = readings | FindScriptsSpeech(settings) | AlignScript(settings, cache)
+    meetings = (
+        readings
+        | FitTranscript(settings)  # * does it keep time with the sound, and who says each line?
+        | Listen(settings)  # * speech and voices, wherever no transcript gives them
     )
+    if settings.transcribe == "all":
+        meetings = meetings | Recognize(settings, cache)  # * words, cut into sentences
+    elif settings.transcribe is None and cache:
+        meetings = meetings | RecallWords(cache)
+    return meetings | Measure(settings.engine)  # * prosody, of lines that were not yet final
+
+
+def summarized(
+    meetings: Flow[Meeting], settings: Settings, cache: str | None = None
+) -> Flow[Summary]:
+    choices = meetings | Rank(settings)  # normalize, score, walk, select
+    if settings.transcribe == "highlights":
+        choices = choices | RecognizeChosen(settings, cache)  # *
+    return choices | Compose(settings, cache)
+
+
+def measured_here(source: Source, settings: Settings, cache: str | None = None) -> Meeting:
+    return result_of(measured(One(source) | Read(settings), settings, cache))

@@ -1,6 +1,6 @@
 """One run of `summarize`: discover and plan, then carry the plan out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,18 +8,16 @@ from typing import TYPE_CHECKING
 
 from prosum.choices import require_models
 from prosum.discovery import Discovery, discover
-from prosum.execution.running import run_locally, run_on_cluster
-from prosum.planning import Plan, make_plan, settle
-from prosum.transforms import storage
+from prosum.execution.dispatch import run_locally, run_on_cluster
+from prosum.planning import Plan, make_plan
+from prosum.settling import finish, settle
 from prosum.transforms.archive.catalog import Catalog, survey
-from prosum.transforms.archive.layout import Archive
-from prosum.transforms.archive.metrics import Run, finish, read_tally, write_metrics
+from prosum.transforms.archive.metrics import Run, read_tally, write_metrics
 from prosum.transforms.core.errors import ProsumError, StorageError
-from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.tally import Tally
 
 if TYPE_CHECKING:
-    from prosum.execution.runner import Runner
+    from prosum.execution.beam_options import Runner
 
 
 @dataclass(frozen=True)
@@ -28,25 +26,21 @@ class Job:
     found: Discovery
     catalog: Catalog
     plan: Plan
-    reuse: bool
+
+    @property
+    def chores(self) -> Callable[[], bool]:
+        """Small enough to send to a worker."""
+        return partial(settle, replace(self.plan, due=[], up_to_date=[], passed_over=[]), self.run)
 
 
-def prepare(
-    inputs: Sequence[str],
-    output: str,
-    settings: Settings,
-    *,
-    exclude: Sequence[str] = (),
-    force: bool = False,
-    prune: bool = False,
-) -> Job:
+def prepare(inputs: Sequence[str], run: Run, exclude: Sequence[str] = ()) -> Job:
     """Writes nothing."""
-    run = Run(Archive(storage.absolute(output)), settings, prune)
     run.archive.check()
     found = discover(inputs, run.archive.root, exclude)
     catalog = survey(run.archive)
-    plan = make_plan(found, run, catalog, force)
-    return Job(run, found, catalog, plan, reuse=not force)
+    plan = make_plan(found, run, catalog)
+    run = replace(run, has_scripts=any(source.script for source in plan.due))
+    return Job(run, found, catalog, plan)
 
 
 def begin(job: Job) -> None:
@@ -60,14 +54,13 @@ def begin(job: Job) -> None:
 def carry_out(job: Job, runner: "Runner | None") -> Tally | None:
     """None if a cluster was given the work and is not waited for."""
     run, due, tally = job.run, job.plan.due, job.plan.tally(job.found)
-    chores = partial(settle, replace(job.plan, due=[], up_to_date=[], passed_over=[]), run)
     try:
         # A Flex Template's launcher fails unless it is given a job, even an empty one.
         if runner and not runner.is_local and (due or runner.builds_template):
-            return run_on_cluster(run, due, tally, runner, job.reuse, chores)
-        has_changed = chores()
+            return run_on_cluster(run, due, tally, runner, job.chores)
+        has_changed = job.chores()
         if due:
-            return run_locally(run, due, tally, runner, job.reuse)
+            return run_locally(run, due, tally, runner)
     except ProsumError as error:
         with suppress(StorageError):
             write_metrics(run, read_tally(run), "failed", str(error))

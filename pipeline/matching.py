@@ -11,7 +11,7 @@ from prosum.transforms.archive import migration
 from prosum.transforms.archive.catalog import Catalog
 from prosum.transforms.archive.contents import contents_of
 from prosum.transforms.archive.edits.stored import read_edits
-from prosum.transforms.archive.layout import SUMMARY, Archive, Document, read_document
+from prosum.transforms.archive.layout import SUMMARY, Document, Folder, read_document
 from prosum.transforms.archive.ownership import is_owner
 from prosum.transforms.archive.utterance_table import full_record, stored_table
 from prosum.transforms.core.errors import InputError
@@ -27,12 +27,12 @@ class Matches:
     originals: dict[str, list[str]] = field(default_factory=dict)
 
 
-def matched(found: Discovery, archive: Archive, catalog: Catalog) -> Matches:
+def matched(found: Discovery, archive: Folder, catalog: Catalog) -> Matches:
     return _Matcher(found, archive, catalog).matches()
 
 
 class _Matcher:
-    def __init__(self, found: Discovery, archive: Archive, catalog: Catalog) -> None:
+    def __init__(self, found: Discovery, archive: Folder, catalog: Catalog) -> None:
         self._found, self._archive, self._catalog = found, archive, catalog
         self._rows = catalog.summaries | catalog.removed
         self._owners = {

@@ -1,36 +1,20 @@
 """What a run has to do, decided from listings alone."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from prosum.discovery import Discovery, PassedOver
 from prosum.matching import matched
-from prosum.transforms import storage
-from prosum.transforms.archive import fingerprints, removing
+from prosum.transforms.archive import fingerprints
 from prosum.transforms.archive.catalog import Catalog
-from prosum.transforms.archive.correcting import finish_edits
-from prosum.transforms.archive.documents import provenance, set_failure
-from prosum.transforms.archive.edits.stored import Edit, read_edits, write_edits
-from prosum.transforms.archive.layout import (
-    REMOVED,
-    SUMMARY,
-    Archive,
-    Document,
-    read_document,
-    write_document,
-)
+from prosum.transforms.archive.layout import Document
 from prosum.transforms.archive.metrics import Run
 from prosum.transforms.archive.ownership import check_owner
 from prosum.transforms.archive.utterance_table import record_in, stored_table
 from prosum.transforms.audio import RECORDING_SUFFIXES
-from prosum.transforms.core.errors import Conflict, ProsumError
+from prosum.transforms.core.errors import Conflict
 from prosum.transforms.core.records import Failure, Source
-from prosum.transforms.core.reporting import log
 from prosum.transforms.core.steps import as_failure
 from prosum.transforms.core.tally import Tally, tally_failure, tally_passed_over, total
-from prosum.transforms.core.wording import plain
-from prosum.transforms.storage.backend import PARALLEL_REQUESTS
 from prosum.transforms.storage.links import is_out_of_reach
 
 _OUT_OF_REACH = "its files cannot be reached, so its summary was kept"
@@ -60,19 +44,19 @@ class Plan:
             "pruned": len(self.to_prune),
         }
         strays = tally_passed_over([reason for _, reason in self.passed_over])
-        return total([Tally(counts), strays, *map(tally_failure, self.failures)])
+        return total(
+            [Tally(counts, pruned=list(self.to_prune)), strays, *map(tally_failure, self.failures)]
+        )
 
 
-def make_plan(found: Discovery, run: Run, catalog: Catalog, force: bool) -> Plan:
+def make_plan(found: Discovery, run: Run, catalog: Catalog) -> Plan:
     matches = matched(found, run.archive, catalog)
     sources, moved = matches.sources, matches.moved
     plan = Plan(passed_over=list(found.passed_over), to_relocate=moved)
     plan.to_finish_removing = [
         id for id, row in catalog.removed.items() if id in catalog.files or row["digests"] is None
     ]
-    plan.to_finish_editing = [
-        id for id in catalog.edits if id not in catalog.removed and catalog.may_lack_edits(id)
-    ]
+    plan.to_finish_editing = catalog.lacking_edits()
     records = catalog.summaries | catalog.removed
     records |= {
         source.id: {"origin": source.origin, "source_files": source.paths} for source in moved
@@ -92,7 +76,7 @@ def make_plan(found: Discovery, run: Run, catalog: Catalog, force: bool) -> Plan
                 continue
             if edited := [id for id in originals if id in catalog.edits]:
                 plan.to_inherit[source.id] = edited
-            _plan_for(source, plan, run, catalog, found, force)
+            _plan_for(source, plan, run, catalog, found)
         except Conflict as error:
             failures.append(as_failure(source.id, source.paths, error))
     recorded = {failure.id: failure for failure in failures}  # an id has room for one
@@ -112,15 +96,13 @@ def make_plan(found: Discovery, run: Run, catalog: Catalog, force: bool) -> Plan
     return plan
 
 
-def _plan_for(
-    source: Source, plan: Plan, run: Run, catalog: Catalog, found: Discovery, force: bool
-) -> None:
+def _plan_for(source: Source, plan: Plan, run: Run, catalog: Catalog, found: Discovery) -> None:
     done = None if source.id in plan.to_prune else catalog.summaries.get(source.id)
     failed = catalog.failures.get(source.id)
     current = fingerprints.of_summary(source, run.settings, catalog.edits.get(source.id, ()))
     if done and (why := _why_kept(source, done, found, run.prunes)):
         plan.kept[source.id] = why
-    elif force:
+    elif run.forces:
         plan.due.append(source)
     elif done and done["fingerprint"] == current and catalog.is_whole(source.id):
         plan.up_to_date.append(source)
@@ -176,50 +158,4 @@ def _plan_for_the_absent(
         elif meeting_id not in ids and any(root.covers(row["origin"]) for root in trusted.roots):
             plan.kept[meeting_id] = (
                 "it is excluded or no longer a meeting, but its summary stays until `prosum remove`"
-            )
-
-
-def settle(plan: Plan, run: Run) -> bool:
-    """Carry out all of the plan that needs no job. Returns whether the archive changed."""
-    archive = run.archive
-    with ThreadPoolExecutor(PARALLEL_REQUESTS if storage.is_remote(archive.root) else 1) as pool:
-        list(pool.map(partial(_relocate, archive), plan.to_relocate))
-        finished = [
-            *pool.map(partial(_finish_removing, archive), plan.to_finish_removing),
-            *pool.map(partial(_finish_editing, run), plan.to_finish_editing),
-        ]
-        # Every original is read before any is written to, as two files may have swapped names.
-        inherited = list(pool.map(partial(_edits_of, archive), plan.to_inherit.values()))
-        list(pool.map(partial(removing.prune, archive), plan.to_prune))
-        list(pool.map(partial(write_edits, archive), plan.to_inherit, inherited))
-        list(pool.map(lambda meeting_id: set_failure(archive, meeting_id, None), plan.to_forget))
-        list(pool.map(lambda failure: set_failure(archive, failure.id, failure), plan.to_record))
-    return any([*finished, plan.to_prune, plan.to_relocate, plan.to_forget, plan.to_record])
-
-
-def _edits_of(archive: Archive, ids: list[str]) -> dict[str, Edit]:
-    return {name: edit for id in ids for name, edit in read_edits(archive, id).items()}
-
-
-def _finish_removing(archive: Archive, meeting_id: str) -> bool:
-    removing.upgrade_mark(archive, meeting_id)
-    removing.finish_removal(archive, meeting_id)
-    return True
-
-
-def _finish_editing(run: Run, meeting_id: str) -> bool:
-    try:
-        return finish_edits(run.archive, meeting_id, run.settings.model)
-    except ProsumError as error:
-        log.error("%s: its latest edits are not yet applied: %s", plain(meeting_id), error)
-        return False
-
-
-def _relocate(archive: Archive, source: Source) -> None:
-    for path in (archive.meeting(source.id, SUMMARY), archive.edits(source.id, REMOVED)):
-        if document := read_document(path):
-            # A recording that did not come along is still the one that the highlights are from.
-            is_whole = len(source.paths) >= len(document["source_files"])
-            write_document(
-                path, document | (provenance(source) if is_whole else {"origin": source.origin})
             )

@@ -6,13 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from prosum.graph import measured_here
 from prosum.transforms import storage
 from prosum.transforms.core.records import Meeting, Source, Track, Utterance
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import run_here
-from prosum.transforms.speech.recognition.stage import recognizing
-from prosum.transforms.summary.stage import Choice
-from prosum.transforms.utterances.stage import measuring
+from prosum.transforms.summary.steps import Choice, RecognizeChosen
 
 PROSUM = str(Path(sys.executable).with_name("prosum"))
 
@@ -43,13 +41,14 @@ def meeting_of(rows, source=None, labels=None, **measured):
 
 def speech_of(source, settings=Settings()):
     """The utterances found in a recording."""
-    return run_here(measuring(settings), source)
+    return measured_here(source, settings)
 
 
 def recognize(meeting, indices, settings, cache=None):
     chosen = np.isin(np.arange(len(meeting)), list(indices))
     choice = Choice(meeting.source, meeting, None, chosen)
-    return run_here([recognizing(Choice, settings, cache)], choice).meeting
+    step = RecognizeChosen(settings, cache)
+    return step.with_words(meeting, chosen, list(map(step.work, step.split(choice))))
 
 
 def prosum(*arguments, **options):

@@ -8,7 +8,7 @@ from prosum.transforms.core.settings import Settings
 from prosum.transforms.ranking.ordering import by_score
 from prosum.transforms.summary.budget import select
 from prosum.transforms.summary.quality import score_ranking
-from prosum.transforms.summary.stage import choose
+from prosum.transforms.summary.steps import choose
 from training.ranker.corpus import Labelled
 
 TITLES = {

@@ -20,7 +20,7 @@ from prosum.transforms.core.words import tokens
 from prosum.transforms.research.evaluation.scores import METRICS
 from prosum.transforms.summary.budget import select
 from prosum.transforms.summary.quality import Scorer
-from prosum.transforms.summary.stage import choose
+from prosum.transforms.summary.steps import choose
 from prosum.transforms.text.english import FILLERS
 from training.ranker.corpus import Labelled
 

@@ -10,13 +10,12 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from benchmarks.common import audio_folder, decode
+from prosum.graph import measured_here
 from prosum.transforms.core.intervals import union
 from prosum.transforms.core.records import SAMPLE_RATE, Mask, Samples, Source, Track, Utterance
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import run_here
 from prosum.transforms.storage import stat
 from prosum.transforms.transcripts import read_transcript
-from prosum.transforms.utterances.stage import measuring
 
 # Every threshold was chosen on the first group, and on simulated talk among other voices.
 TUNING = ("trn00", "trn01", "trn02", "trn03", "trn04", "es2002a")
@@ -63,7 +62,7 @@ def _turns(path: Path) -> Iterator[Utterance]:
 def turns_in(path: Path, settings: Settings = Settings()) -> tuple[Utterance, ...]:
     """The utterances that a run finds in the recording alone."""
     source = Source(path.stem, str(path), (Track(stat(str(path))),))
-    return run_here(measuring(settings), source).utterances
+    return measured_here(source, settings).utterances
 
 
 def speaker_count(name: str) -> int:

@@ -15,16 +15,16 @@ import soundfile
 
 from benchmarks.speakers.recordings import Recording, confusion, recording
 from benchmarks.speakers.simulation import simulated
+from prosum.graph import measured, measured_here, summarized
 from prosum.transforms.core.intervals import covers, union
 from prosum.transforms.core.records import SAMPLE_RATE, Floats, Mask, Meeting, Source, Track
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import run_here
+from prosum.transforms.core.steps import One
 from prosum.transforms.storage import stat
 from prosum.transforms.summary.budget import select
-from prosum.transforms.summary.stage import summarizing
 from prosum.transforms.transcripts import read_transcript
 from prosum.transforms.transcripts.cues import utterances_from_cues
-from prosum.transforms.utterances.stage import Unmeasured, measuring
+from prosum.transforms.utterances.steps import Reading
 from training.ranker.conditions import spoken_words
 
 EXCERPT, EXCERPT_START = "ES2002a", 120.0
@@ -38,9 +38,9 @@ def _measured(truth: Recording, folder: Path) -> tuple[dict[str, Meeting], float
     source = Source(truth.name, str(path), (Track(stat(str(path))),))
     turns = Meeting(source, tuple(utterances_from_cues(truth.turns)))
     meetings = {
-        "none": run_here(measuring(Settings(speakers="none")), source),
-        "found": run_here(measuring(Settings()), source),
-        "true": run_here(measuring(Settings()), Unmeasured(source, turns, is_fitted=True)),
+        "none": measured_here(source, Settings(speakers="none")),
+        "found": measured_here(source, Settings()),
+        "true": measured(One(Reading(source, transcript=turns, is_aligned=True)), Settings()).item,
     }
     path.unlink()
     return meetings, np.divide(*confusion(truth, meetings["found"].utterances))
@@ -57,7 +57,7 @@ def _precisions(corpus: Meeting, meetings: dict[str, Meeting]) -> Floats:
         return chosen[covers(union(meeting.bounds[selected]), times, times)].mean()
 
     found, settings = meetings["found"], Settings()
-    summaries = (run_here(summarizing(settings), meetings[name]) for name in COLUMNS[1:])
+    summaries = (summarized(One(meetings[name]), settings).item for name in COLUMNS[1:])
     opening = precision(found, select(found, np.arange(len(found)), settings.budget))
     return np.array([opening, *(precision(each.meeting, each.selected) for each in summaries)])
 

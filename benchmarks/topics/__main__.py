@@ -17,7 +17,7 @@ from prosum.transforms.core.settings import Settings
 from prosum.transforms.research.corpora.splits import TEST_MEETINGS
 from prosum.transforms.summary.composing import compose
 from prosum.transforms.summary.sections import name_topics
-from prosum.transforms.summary.stage import choose
+from prosum.transforms.summary.steps import choose
 from prosum.transforms.text.boundaries import find_topics
 from prosum.transforms.text.terms import content_words, idf_of
 from training.topics.qmsum import Marked, read_qmsum

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from prosum.cli import main, options
 from prosum.transforms import storage
-from prosum.transforms.archive.layout import Archive
+from prosum.transforms.archive.layout import Folder
 
 # Each copy of the sample: what it shows, and its files.
 _COPIES = {
@@ -29,7 +29,7 @@ def _set_out(stem: str, suffixes: tuple[str, ...]) -> None:
 
 
 def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
-    Archive(storage.absolute(arguments.output)).check()
+    Folder(storage.absolute(arguments.output)).check()
     for name, (heading, suffixes) in _COPIES.items():
         stem = storage.join(arguments.output, "sample", name)
         _set_out(storage.absolute(stem), suffixes)

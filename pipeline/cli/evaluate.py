@@ -8,10 +8,11 @@ from prosum.choices import read_model, settings_from
 from prosum.cli import options
 from prosum.cli.console import progress_bar
 from prosum.discovery import discover
+from prosum.evaluation_job import evaluation_job
 from prosum.execution.batches import progress_weights
-from prosum.execution.runner import Runner
+from prosum.execution.beam_options import Runner
 from prosum.transforms import storage
-from prosum.transforms.archive.layout import Archive, Document, read_document
+from prosum.transforms.archive.layout import Document, Folder, read_document
 from prosum.transforms.archive.metrics import Run
 from prosum.transforms.core.errors import TransientError, UsageError
 from prosum.transforms.core.extras import require
@@ -21,7 +22,7 @@ from prosum.transforms.core.wording import plain
 from prosum.transforms.ranking import RANKERS
 from prosum.transforms.ranking.trained import ranker_for
 from prosum.transforms.research.evaluation.experiment import Experiment
-from prosum.transforms.research.evaluation.stage import REPORT, check_outputs, evaluate_graph
+from prosum.transforms.research.evaluation.files import REPORT, check_outputs
 from prosum.transforms.speech.recognition.models import require_speech
 
 _NO_LABELS = "nothing to evaluate: no meeting is an utterance table with a 1 in a `label` column"
@@ -114,7 +115,7 @@ def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
     )
     runner = Runner.parse(beam_arguments, arguments.parser)
     experiment = Experiment(rankers, arguments.ratios, settings)
-    archive = Archive(storage.absolute(arguments.output))
+    archive = Folder(storage.absolute(arguments.output))
     runner.check_reachable([*arguments.inputs, arguments.output])
     archive.check()
     check_outputs(archive)
@@ -125,7 +126,7 @@ def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
     if settings.uses_speech_model:
         require_speech(settings)
     record = archive.path("runs", Run(archive, settings).id, "evaluation.json")
-    graph = partial(evaluate_graph, experiment=experiment, archive=archive, record=record)
+    graph = partial(evaluation_job, experiment=experiment, archive=archive, record=record)
     with progress_bar(progress_weights(sources, settings)):
         runner.run(partial(graph, sources=sources, failed=found.failures))
     if not runner.waits:
@@ -137,7 +138,7 @@ def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
     return _show(outcome, archive)
 
 
-def _show(outcome: Document, archive: Archive) -> int:
+def _show(outcome: Document, archive: Folder) -> int:
     for failure in outcome["failures"]:
         log.error("%s failed: %s", plain(failure["id"]), plain(failure["cause"]))
     for note in outcome["notes"]:

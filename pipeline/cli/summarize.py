@@ -1,13 +1,15 @@
 """`prosum summarize`."""
 
 import argparse
-from dataclasses import replace
 
 from prosum.choices import Options, settings_from
 from prosum.cli import closing, options
 from prosum.cli.console import progress_bar
 from prosum.execution.batches import progress_weights
 from prosum.job import begin, carry_out, prepare
+from prosum.transforms import storage
+from prosum.transforms.archive.layout import Folder
+from prosum.transforms.archive.metrics import Run
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.settings import TRANSCRIBE_MODES, Budget, Settings
 from prosum.transforms.core.tally import Tally
@@ -70,21 +72,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
     chosen = {name: getattr(arguments, name) for name in Options.__annotations__}
-    settings = replace(settings_from(**chosen), formats=arguments.formats)
+    settings = settings_from(arguments.formats, **chosen)
     runner = None
     if beam_arguments:  # otherwise Beam is imported only once there is work for it
-        from prosum.execution.runner import Runner
+        from prosum.execution.beam_options import Runner
 
         runner = Runner.parse(beam_arguments, arguments.parser)
         runner.check_reachable([*arguments.inputs, arguments.output])
-    job = prepare(
-        arguments.inputs,
-        arguments.output,
-        settings,
-        exclude=arguments.exclude,
-        force=arguments.force,
-        prune=arguments.prune,
-    )
+    archive = Folder(storage.absolute(arguments.output))
+    asked = Run(archive, settings, prunes=arguments.prune, forces=arguments.force)
+    job = prepare(arguments.inputs, asked, arguments.exclude)
     if arguments.dry_run:
         closing.show_plan(job.plan)
         return _status(job.plan.tally(job.found), arguments.fail_on)

@@ -8,6 +8,7 @@ from prosum.cli import options
 from prosum.cli.console import progress_bar
 from prosum.discovery import discover
 from prosum.execution.batches import progress_weights
+from prosum.graph import measured_here
 from prosum.transforms import storage
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.extras import require
@@ -15,7 +16,7 @@ from prosum.transforms.core.process import cores, tune_worker
 from prosum.transforms.core.records import Failure, Meeting, Source
 from prosum.transforms.core.reporting import log, report_failure, report_progress
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import Failed, attempt, run_here
+from prosum.transforms.core.steps import Failed, attempt
 from prosum.transforms.core.wording import counted, plain
 from prosum.transforms.ranking.neural.adaptation import dump_adaptation
 from prosum.transforms.ranking.svm.model_file import MOST_DELTAS, dump_model
@@ -23,7 +24,6 @@ from prosum.transforms.ranking.trained import is_trained
 from prosum.transforms.research.adaptation.fitting import Adapted, adapt
 from prosum.transforms.research.svm.training import SYSTEMS, TUNING_METRICS, Recipe, Trained, train
 from prosum.transforms.summary.quality import references_of
-from prosum.transforms.utterances.stage import measuring
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -102,10 +102,10 @@ def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
 def _load(
     inputs: Sequence[str], exclude: Sequence[str], settings: Settings
 ) -> tuple[list[Meeting], list[Failure]]:
-    """Fitting happens on this machine, so the job's own stages measure the meetings here too."""
+    """Fitting happens on this machine, so the job's own steps measure the meetings here too."""
 
     def measure(source: Source) -> Meeting | Failed:
-        outcome, _ = attempt("measure", source, run_here, measuring(settings), source)
+        outcome, _ = attempt("measure", source, measured_here, source, settings)
         report_progress(source.id, 1)
         return outcome
 

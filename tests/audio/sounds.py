@@ -13,8 +13,9 @@ from benchmarks.encoding import match
 from prosum.transforms import storage
 from prosum.transforms.audio.clips import read_clips
 from prosum.transforms.core.records import SAMPLE_RATE, Source, Track
-from prosum.transforms.utterances.assemble import assemble
-from prosum.transforms.utterances.measure import measure_span
+from prosum.transforms.core.settings import Settings
+from prosum.transforms.utterances.assemble import assemble, with_prosody
+from prosum.transforms.utterances.measure import pass_over
 from prosum.transforms.utterances.spans import plan_spans
 from tests.builders import source_of, stored
 
@@ -54,8 +55,9 @@ def measured(recording, transcript=None):
     """Spans and their results are pickled and reordered, as they are between workers."""
     source = recording if isinstance(recording, Source) else source_of(recording)
     spans = pickle.loads(pickle.dumps(plan_spans(source, transcript)))
-    parts = [measure_span(span, "fast") for span in reversed(spans)][::-1]
-    return assemble(source, transcript, pickle.loads(pickle.dumps(parts)))
+    parts = [pass_over(span, Settings()) for span in reversed(spans)][::-1]
+    parts = pickle.loads(pickle.dumps(parts))
+    return with_prosody(assemble(source, transcript, parts), parts)
 
 
 def assert_same_sound(clip, original, within=0.002):

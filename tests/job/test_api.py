@@ -1,8 +1,11 @@
-"""The public API, and the stages that it shares with the command."""
+"""The public API, and the graph that it shares with the command."""
 
+import json
 import shutil
 import subprocess
 import sys
+from datetime import date
+from functools import partial
 
 import apache_beam as beam
 import pyarrow.parquet as pq
@@ -11,53 +14,56 @@ from apache_beam.io import fileio
 from apache_beam.testing.util import assert_that, equal_to
 
 import prosum
-from prosum.transforms.core.distributed import RunStages
+from prosum import graph
+from prosum.beam_flow import BeamFlow, name_of
+from prosum.transforms.archive.layout import Folder
+from prosum.transforms.archive.metrics import Run
+from prosum.transforms.audio import tape
 from prosum.transforms.core.errors import InputError, StorageError
-from prosum.transforms.core.records import Meeting, Source
+from prosum.transforms.core.records import Meeting
 from prosum.transforms.core.settings import Budget, Settings
-from prosum.transforms.core.steps import Failed, Spread, Step, run_here
-from prosum.transforms.core.tally import Tally
-from prosum.transforms.summary.stage import summarizing
-from prosum.transforms.utterances.stage import measuring
+from prosum.transforms.core.steps import One, Spread
+from prosum.transforms.utterances import measure
+from prosum.transforms.utterances.steps import Read
 from tests.builders import meeting_of, source_of
+from tests.job.talks import talk, write_sound, write_vtt
 
 
 def pipeline():
     return beam.Pipeline("FnApiRunner", argv=[])
 
 
-def assert_gives(items, stages, view, expected):
+def assert_gives(items, steps, view, expected, failures=()):
     with pipeline() as root:
-        results = root | beam.Create(items) | RunStages(stages)
-        seen = results | beam.Filter(lambda item: not isinstance(item, Tally)) | beam.Map(view)
-        assert_that(seen, equal_to(expected))
+        flow = steps(BeamFlow(root | beam.Create(items)))
+        assert_that(flow.items | beam.Map(view), equal_to(expected))
+        causes = flow.failures().items | beam.Map(lambda f: (f.failure.kind, f.failure.cause))
+        assert_that(causes, equal_to(failures), "Causes")
 
 
-def cause_or_item(item):
-    return (item.failure.kind, item.failure.cause) if isinstance(item, Failed) else item
+class Shout(Spread):
+    def split(self, source):
+        return list(source.id)
+
+    def work(self, letter):
+        if letter in "!?":
+            raise InputError("bad") if letter == "!" else StorageError("away")
+        return letter.upper()
+
+    def join(self, source, parts) -> str:
+        return "".join(parts)
 
 
-def shout(letter):
-    if letter in "!?":
-        raise InputError("bad") if letter == "!" else StorageError("away")
-    return letter.upper()
-
-
-SHOUTING = [
-    Spread("shout", Source, lambda s: list(s.id), shout, lambda _, parts: "".join(parts), 1),
-    Step("never", Source, str),
-]
-
-
-def test_pieces_are_joined_in_order_and_other_items_pass_by():
-    items = [source_of(id="abcdefgh"), source_of(id=""), 7]
-    assert_gives(items, SHOUTING, cause_or_item, ["ABCDEFGH", "", 7])
-    assert [run_here(SHOUTING, item) for item in items] == ["ABCDEFGH", "", 7]
+def test_pieces_are_joined_in_order_and_a_meeting_may_have_none():
+    items = [source_of(id="abcdefgh"), source_of(id="")]
+    assert_gives(items, lambda flow: flow | Shout(), str, ["ABCDEFGH", ""])
+    assert [(One(item) | Shout()).item for item in items] == ["ABCDEFGH", ""]
 
 
 def test_a_failed_piece_fails_its_meeting_alone_and_storage_takes_the_blame_first():
     items = [source_of(id=name) for name in ("ok", "a!", "!?")]
-    assert_gives(items, SHOUTING, cause_or_item, ["OK", ("input", "bad"), ("transient", "away")])
+    failures = [("input", "bad"), ("transient", "away")]
+    assert_gives(items, lambda flow: flow | Shout(), str, ["OK"], failures)
 
 
 def test_measuring_turns_sources_into_meetings(workspace):
@@ -72,25 +78,128 @@ def test_measuring_turns_sources_into_meetings(workspace):
         return meeting.source.id, len(meeting), meeting.audio_seconds, "f0_mean" in meeting.measured
 
     expected = [("both", 5, 40, True), ("text", 5, None, False)]
-    assert_gives(sources, measuring(Settings()), view, expected)
+    assert_gives(
+        sources, lambda flow: graph.measured(flow | Read(Settings()), Settings()), view, expected
+    )
 
 
 def test_summarizing_turns_meetings_into_summaries():
     meeting = meeting_of(
         [(0, 1, "A", "Hi."), (2, 6, "B", "We ship on Friday."), (7, 8, "A", "Ok.")]
     )
-    stages = summarizing(Settings(Budget("words", 2), "longest"))
+    stages = partial(graph.summarized, settings=Settings(Budget("words", 2), "longest"))
     assert_gives(
         [meeting], stages, lambda s: [p.text for p in s.passages], [["We ship on Friday."]]
     )
 
 
-def test_recognition_and_alignment_are_stages_of_their_own():
-    settings = Settings(transcribe="highlights", speakers="none")
-    assert [stage.name for stage in measuring(settings) + summarizing(settings)] == [
-        *("read", "measure", "recognize", "align", "measure", "rank", "recognize"),
-        *("widen", "recognize", "widen", "recognize", "compose"),
+class Names(list):
+    def __or__(self, step):
+        return Names([*self, name_of(step)])
+
+
+@pytest.mark.parametrize(
+    ("transcribe", "has_scripts", "extra"),
+    [
+        ("none", True, []),
+        (None, True, ["recall words"]),
+        ("all", False, ["recognize"]),
+        ("highlights", True, ["find scripts speech", "align script", "recognize chosen"]),
+    ],
+)
+def test_the_graph_holds_only_the_steps_that_the_options_need_and_each_once(
+    transcribe, has_scripts, extra
+):
+    run = Run(Folder("/out"), Settings(transcribe=transcribe), has_scripts=has_scripts)
+    always = [
+        "recall or read",
+        "fit transcript",
+        "listen",
+        "measure",
+        "apply edits",
+        "rank",
+        "compose",
+        "publish",
     ]
+    names = graph.archived(Names(), run)
+    assert [name for name in names if name in always] == always
+    assert [name for name in names if name not in always] == extra
+
+
+@pytest.mark.parametrize(
+    ("beside", "options", "passes"),
+    [("named", {}, 1), ("shifted", {}, 2), (None, {"speakers": "none"}, 1), (None, {}, 2)],
+)
+def test_a_recording_is_decoded_once_where_it_can_be_and_measured_lines_are_kept(
+    workspace, monkeypatch, beside, options, passes
+):
+    if beside:
+        write_vtt(workspace.path("a.vtt"), talk())
+        write_sound(workspace.path("a.wav"), talk(), offset=12 * (beside == "shifted"))
+    else:
+        workspace.add_recording("a.wav", seconds=20)
+    opened = []
+    monkeypatch.setattr(measure, "open_tape", lambda *a: opened.append(a) or tape.open_tape(*a))
+    summary = prosum.summarize(workspace.path("a.wav"), ranker="longest", **options)
+    assert len(opened) == passes and summary.utterances["intensity_mean"].null_count == 0
+
+
+def test_a_summary_has_its_date_and_a_json_form(workspace):
+    workspace.add_table("2026-03-09 sync.csv")
+    workspace.summarize()
+    summary = prosum.summarize(workspace.path("2026-03-09 sync.csv"))
+    stored, own = workspace.summary("2026-03-09 sync"), json.loads(summary.to_json())
+    assert summary.date == own["date"] == "2026-03-09"
+    assert own["passages"] == stored["passages"] and own.keys() < stored.keys()
+
+
+def test_an_archive_is_listed_searched_digested_edited_and_pruned_from_python(workspace, tmp_path):
+    workspace.add_table("2026-03-09 sync.csv", word="zebra")
+    workspace.add_table("2026-04-01 retro.csv")
+    workspace.add_table("old.csv", word="walrus")
+    workspace.summarize()
+    workspace.path("old.csv").unlink()
+    workspace.summarize("--prune")
+    assert workspace.metrics["pruned"] == ["old"]
+
+    archive, sync = prosum.Archive(workspace.output), "2026-03-09 sync"
+    assert [each.id for each in archive.meetings()] == ["2026-04-01 retro", sync]
+    assert [each.id for each in archive.meetings(until="2026-03-31")] == [sync]
+    assert archive.edit(sync, rename={"A": "Ana"}, remove=[(0, 1)], date=date(2026, 5, 1)) == 1
+    assert list(map(str, archive.edits(sync))) == [
+        "rename A=Ana",
+        "remove 0:00-0:01",
+        "date 2026-05-01",
+    ]
+    assert archive.summary(sync)["speakers"] == ["B", "Ana"]
+    hits = archive.search("zebra", speaker="ana", limit=None)
+    assert sorted(hit.line.start for hit in hits) == [6, 12, 18, 24, 30]
+    digest = archive.digest("zebra", output=tmp_path / "digest.md")
+    assert {point.meeting.id for point in digest.points} == {sync}
+    assert "zebra" in (tmp_path / "digest.md").read_text()
+    assert archive.remove(sync) == [sync] and not archive.search("zebra")
+    with pytest.raises(prosum.UsageError, match="no meeting has the id"):
+        archive.edit(sync, title="Gone")
+
+
+def test_the_transform_keeps_an_archive_with_its_edits(workspace):
+    workspace.add_table("a.csv", word="zebra")
+    workspace.path("bad.mp3").write_text("not audio")
+
+    def assert_writes(titles):
+        with pipeline() as root:
+            transform = prosum.Summarize(output=workspace.output, formats=["md"])
+            results = root | beam.Create([workspace.inputs]) | transform
+            assert_that(results.summaries | beam.Map(lambda s: s.title), equal_to(titles))
+            assert_that(results.failures | beam.Map(lambda f: f.id), equal_to(["bad"]), "Ids")
+
+    assert_writes(["a"])
+    assert workspace.metrics["status"] == "finished" and "summary.md" in workspace.files("a")
+    prosum.Archive(workspace.output).edit("a", remove=[(0, 1)])
+    assert_writes([])
+    workspace.path("a.csv").rename(workspace.path("b.csv"))
+    assert_writes(["b"])
+    assert len(prosum.Archive(workspace.output).search("zebra")) == 11
 
 
 def test_python_and_the_command_agree(workspace):

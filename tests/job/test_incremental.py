@@ -11,11 +11,10 @@ import pytest
 
 from prosum.transforms import storage
 from prosum.transforms.archive import fingerprints
-from prosum.transforms.archive.layout import MEETING_FILES, Archive
+from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.parquet import encode_table
 from prosum.transforms.archive.publishing import publish
 from prosum.transforms.core.errors import StorageError
-from prosum.transforms.outputs import OUTPUT_NAMES
 from tests.builders import source_of
 
 
@@ -188,7 +187,7 @@ def _writers(folder):
 
 
 def test_half_a_meeting_never_looks_finished(tmp_path, after_each_write):
-    archive, seen = Archive(str(tmp_path)), []
+    archive, seen = Folder(str(tmp_path)), []
     _publish_as(archive, "old")
     after_each_write(lambda path: seen.append(_writers(tmp_path / "meetings/a")))
     _publish_as(archive, "new")
@@ -199,7 +198,7 @@ def test_half_a_meeting_never_looks_finished(tmp_path, after_each_write):
 def test_a_run_that_is_overtaken_in_mid_write_leaves_one_whole_meeting(
     tmp_path, after_each_write, after_writes
 ):
-    archive, writes = Archive(str(tmp_path)), count(1)
+    archive, writes = Folder(str(tmp_path)), count(1)
     after_each_write(lambda path: next(writes) == after_writes and _publish_as(archive, "quick"))
     _publish_as(archive, "slow")
     assert _writers(tmp_path / "meetings/a") == {"slow"}
@@ -207,9 +206,5 @@ def test_a_run_that_is_overtaken_in_mid_write_leaves_one_whole_meeting(
 
 def test_racing_writers_leave_one_whole_meeting(tmp_path):
     with ThreadPoolExecutor(3) as pool:
-        list(pool.map(_publish_as, [Archive(str(tmp_path))] * 3, "xyz"))
+        list(pool.map(_publish_as, [Folder(str(tmp_path))] * 3, "xyz"))
     assert len(_writers(tmp_path / "meetings/a")) == 1
-
-
-def test_the_archive_knows_every_output():
-    assert set(MEETING_FILES) >= set(OUTPUT_NAMES)

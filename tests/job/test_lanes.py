@@ -51,5 +51,5 @@ def test_a_container_gets_workers_for_its_cpu_limit_and_not_for_its_host():
         pytest.skip("needs a Linux mount namespace")
     if len(os.sched_getaffinity(0)) < 2:
         pytest.skip("needs more cores than the limit")
-    ask = "from prosum.execution.runner import Runner; print(Runner().workers)"
+    ask = "from prosum.execution.beam_options import Runner; print(Runner().workers)"
     assert subprocess.check_output([*contained, sys.executable, "-c", ask], text=True) == "1\n"

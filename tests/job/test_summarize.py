@@ -9,10 +9,10 @@ import apache_beam as beam
 import numpy as np
 import pytest
 
+from prosum.beam_job import summarize_job
 from prosum.discovery import discover
 from prosum.execution import batches
-from prosum.graph import summarize_graph
-from prosum.transforms.archive.layout import Archive
+from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.metrics import Run
 from prosum.transforms.core.records import RAW_FEATURES, Failure
 from prosum.transforms.core.settings import Settings
@@ -181,11 +181,11 @@ def test_only_a_disks_own_closed_folders_are_passed_over(workspace, monkeypatch,
 def test_beam_counts_the_meetings(workspace):
     workspace.add_table("good.csv", rows=12)
     workspace.path("bad.csv").write_text("start,end\n5,2\n")
-    run = Run(Archive(str(workspace.output)), Settings(formats=()))
+    run = Run(Folder(str(workspace.output)), Settings(formats=()))
     sources = list(discover([str(workspace.inputs)]).sources)
     root = beam.Pipeline("FnApiRunner", argv=[])
     standing = tally_failure(Failure("old", "old.csv", "as before", "input", is_new=False))
-    summarize_graph(root, lambda: [standing, *sources], run, False, repr)
+    summarize_job(root, lambda: (sources, standing), run, repr)
 
     counters = root.run().metrics().query()["counters"]
 

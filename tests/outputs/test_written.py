@@ -9,9 +9,8 @@ import numpy as np
 import pytest
 
 from prosum.transforms.core.wording import calendar_date, clock, length
-from prosum.transforms.outputs import FORMATS, OUTPUT_NAMES, render
+from prosum.transforms.outputs import FORMATS, files_of, render
 from prosum.transforms.outputs.terminal import render_terminal
-from prosum.transforms.summary.content import content_of
 from prosum.transforms.transcripts import read_transcript
 from tests.builders import meeting_of, source_of
 from tests.outputs.summaries import MARKUP, summary_of
@@ -27,7 +26,7 @@ def written(summary, name):
 
 
 def on_terminal(summary):
-    return render_terminal(json.loads(json.dumps(content_of(summary))))
+    return render_terminal(json.loads(json.dumps(summary.to_dict())))
 
 
 def settled(*formats, **meeting_fields):
@@ -181,7 +180,7 @@ def test_control_characters_reach_no_output():
 def test_only_the_formats_asked_for_are_written_and_a_transcript_has_no_audio():
     assert list(render(summary_of(TWO_TOPICS, [0], "vtt"))) == ["summary.vtt"]
     everything = render(summary_of(TWO_TOPICS, [0], *FORMATS))
-    assert set(OUTPUT_NAMES) - set(everything) == {"highlights.mp3", "highlights.mp4"}
+    assert set(files_of(*FORMATS)) - set(everything) == {"highlights.mp3", "highlights.mp4"}
 
 
 def test_times_lengths_and_dates_in_words():

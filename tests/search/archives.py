@@ -7,11 +7,11 @@ import numpy as np
 
 from prosum.cli import main as cli
 from prosum.transforms import storage
+from prosum.transforms.archive import layout
 from prosum.transforms.archive.home import refresh_index
-from prosum.transforms.archive.layout import Archive
 from prosum.transforms.archive.metrics import Run
 from prosum.transforms.archive.publishing import remove
-from prosum.transforms.archive.stage import write_meeting
+from prosum.transforms.archive.steps import Publish
 from prosum.transforms.core.files import File
 from prosum.transforms.core.records import Ranking, Source, Track
 from prosum.transforms.core.settings import Settings
@@ -34,7 +34,7 @@ def rows_of(lines):
 class Folder:
     def __init__(self, root, capsys=None):
         self.root, self.capsys = root, capsys
-        self.archive = Archive(storage.absolute(str(root)))
+        self.archive = layout.Folder(storage.absolute(str(root)))
         self.archive.mark()
 
     def add(
@@ -66,7 +66,7 @@ class Folder:
             tuple(Quotation((row,), *rows[row]) for row in kind) for kind in (decisions, actions)
         )
         summary = replace(summary, about=about, decisions=decisions, actions=actions)
-        write_meeting(summary, Run(self.archive, summary.settings))
+        Publish(Run(self.archive, summary.settings)).process(summary)
         return self
 
     def remove(self, id):

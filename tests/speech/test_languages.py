@@ -15,7 +15,7 @@ from prosum.transforms.core.records import SAMPLE_RATE
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.words import tokens
 from prosum.transforms.speech.recognition import models
-from prosum.transforms.speech.recognition.stage import with_known_words
+from prosum.transforms.speech.recognition.steps import with_known_words
 from tests.builders import meeting_of, prosum, recognize, source_of, speech_of
 
 pytestmark = pytest.mark.heavy

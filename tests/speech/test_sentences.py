@@ -7,14 +7,15 @@ from prosum.transforms.audio.tracks import MIX
 from prosum.transforms.core.intervals import covers, union
 from prosum.transforms.core.records import Utterance, Word
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import run_here
+from prosum.transforms.core.steps import One
 from prosum.transforms.ranking.sentences import find_sentences
 from prosum.transforms.speech.recognition.cache import WordCache
 from prosum.transforms.speech.recognition.turns import turns_of
 from prosum.transforms.summary.widening import narrowed, widened
-from prosum.transforms.utterances.measure import measure_span
-from prosum.transforms.utterances.sentences import sentences_of, transcribing
+from prosum.transforms.utterances.measure import pass_over
+from prosum.transforms.utterances.sentences import Recognize, sentences_of
 from prosum.transforms.utterances.spans import plan_spans
+from prosum.transforms.utterances.steps import Measure
 from tests.builders import meeting_of, source_of
 
 
@@ -99,9 +100,11 @@ def test_sentences_are_measured_for_themselves(sample, tmp_path, mode):
     cache.heard(MIX).times = np.array([[0.0, 10.0]])
     cache.save()
 
-    cut = run_here(transcribing(settings, str(tmp_path)), meeting_of([(1, 6)], source))
+    cut = (
+        One(meeting_of([(1, 6)], source)) | Recognize(settings, str(tmp_path)) | Measure("fast")
+    ).item
     assert [u.text for u in cut.utterances] == ["One comes first.", "Then two comes after it."]
-    alone = measure_span(plan_spans(source, cut.take(np.array([1])))[0], "fast").values[0]
+    alone = pass_over(plan_spans(source, cut.take(np.array([1])))[0], Settings()).values[0]
     assert [column[1] for column in cut.measured.values()] == pytest.approx(alone, nan_ok=True)
 
 

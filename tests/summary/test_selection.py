@@ -12,7 +12,7 @@ from prosum.transforms.ranking.passages import passage_order
 from prosum.transforms.summary.budget import select
 from prosum.transforms.summary.composing import compose
 from prosum.transforms.summary.display import tidy
-from prosum.transforms.summary.stage import choose
+from prosum.transforms.summary.steps import choose
 from tests.builders import meeting_of
 
 

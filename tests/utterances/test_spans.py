@@ -10,10 +10,11 @@ from scipy.signal import resample_poly
 from benchmarks.encoding import encode
 from prosum.transforms.audio.tape import open_tape, read_headers
 from prosum.transforms.core.records import AUDIO_FEATURES
+from prosum.transforms.core.settings import Settings
 from prosum.transforms.speech.detection import sections
 from prosum.transforms.utterances import spans
-from prosum.transforms.utterances.assemble import assemble
-from prosum.transforms.utterances.measure import measure_span
+from prosum.transforms.utterances.assemble import assemble, with_prosody
+from prosum.transforms.utterances.measure import pass_over
 from prosum.transforms.utterances.spans import plan_spans
 from tests.audio.sounds import RATE, measured, save, sound_of, speech, watch_reads
 from tests.builders import meeting_of, source_of
@@ -41,7 +42,8 @@ def in_one_pass(path, transcript=None):
     if transcript:
         bounds = np.column_stack([transcript.starts, transcript.ends])
         whole = replace(whole, bounds=bounds, on_track=np.zeros(len(bounds), int))
-    return assemble(source, transcript, [measure_span(whole, "fast")])
+    parts = [pass_over(whole, Settings())]
+    return with_prosody(assemble(source, transcript, parts), parts)
 
 
 @pytest.mark.parametrize("name", ["a.wav", "a.flac"])

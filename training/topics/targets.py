@@ -8,7 +8,7 @@ from prosum.transforms.core.records import Mask, Meeting
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.words import tokens
 from prosum.transforms.summary.sections import section_codes
-from prosum.transforms.summary.stage import choose
+from prosum.transforms.summary.steps import choose
 from prosum.transforms.text.language import stem
 from prosum.transforms.text.terms import content_words
 from prosum.transforms.text.topics import given_topics

@@ -20,8 +20,8 @@ from prosum.transforms.archive.layout import (
     MEETING_FILES,
     REMOVED,
     SUMMARY,
-    Archive,
     Document,
+    Folder,
     read_document,
 )
 from prosum.transforms.archive.parquet import decode_table, encode_table
@@ -89,10 +89,15 @@ class Catalog:
             if id != meeting_id and not set(digests).isdisjoint(row["digests"] or ())
         ]
 
-    def may_lack_edits(self, meeting_id: str) -> bool:
-        """Whether the meeting's files may have been written before some of its edits were."""
-        applied = self.summaries.get(meeting_id, {}).get("edits") or ()
-        return meeting_id in self.files and not set(self.edits.get(meeting_id, ())) <= set(applied)
+    def lacking_edits(self) -> list[str]:
+        """The meetings whose files may have been written before some of their edits were."""
+        return [
+            id
+            for id, names in self.edits.items()
+            if id in self.files
+            and id not in self.removed
+            and not set(names) <= set(self.summaries.get(id, {}).get("edits") or ())
+        ]
 
 
 def _read_row(status: str, meeting_id: str, record: File) -> Document | None:
@@ -103,7 +108,7 @@ def _read_row(status: str, meeting_id: str, record: File) -> Document | None:
     return {name: known.get(name) for name in _SCHEMA.names}
 
 
-def survey(archive: Archive) -> Catalog:
+def survey(archive: Folder) -> Catalog:
     table = decode_table(storage.read_if_present(archive.path(CATALOG)))
     rows = table.to_pylist() if table and table.schema.names == _SCHEMA.names else []
     saved = {(row["status"], row["id"], row["record_version"]): row for row in rows}
@@ -145,7 +150,7 @@ def _storable(row: Document) -> Document:
     return row if altered == exact else {**json.loads(altered), "record_version": None}
 
 
-def save_catalog(archive: Archive, catalog: Catalog) -> None:
+def save_catalog(archive: Folder, catalog: Catalog) -> None:
     rows = [*catalog.summaries.values(), *catalog.failures.values(), *catalog.removed.values()]
     table = pa.Table.from_pylist([_storable(row) for row in rows], _SCHEMA)
     storage.write_bytes(archive.path(CATALOG), encode_table(table))

@@ -5,19 +5,18 @@ from datetime import UTC, datetime
 
 from prosum.transforms import storage
 from prosum.transforms.archive import fingerprints
-from prosum.transforms.archive.layout import Archive, Document, is_document, write_document
+from prosum.transforms.archive.layout import Document, Folder, is_document, write_document
 from prosum.transforms.core.records import Edited, Failure, Source, Track
 from prosum.transforms.core.version import VERSION
 from prosum.transforms.storage import File
 from prosum.transforms.storage.links import mount_of
-from prosum.transforms.summary.content import content_of
 from prosum.transforms.summary.records import Summary
 
 
 def summary_document(summary: Summary) -> Document:
     source, edits, *_ = summary.meeting.edited or Edited(summary.source)
     return {
-        **content_of(summary),
+        **summary.to_dict(),
         "settings": fingerprints.describe_settings(summary.settings),
         "removed": summary.meeting.removed,
         "edits": edits,
@@ -49,7 +48,7 @@ def source_described(described: Document) -> Source:
     return Source(**described | files | lists)
 
 
-def set_failure(archive: Archive, meeting_id: str, failure: Failure | None, **more: object) -> None:
+def set_failure(archive: Folder, meeting_id: str, failure: Failure | None, **more: object) -> None:
     """Record why a meeting's latest attempt failed or, with None, that it did not."""
     path = archive.failure(meeting_id)
     earlier = storage.read_if_present(path)

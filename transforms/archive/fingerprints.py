@@ -3,16 +3,17 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import lru_cache
 from typing import get_args
 
 from prosum.transforms.archive.layout import Document
 from prosum.transforms.core.errors import UsageError
-from prosum.transforms.core.records import Source
+from prosum.transforms.core.records import Meeting, Source
 from prosum.transforms.core.settings import Budget, Settings, Unit
 from prosum.transforms.core.version import MEASURE_VERSION, METHOD_VERSION, VERSION
 from prosum.transforms.speech.speakers.models import speakers_identity
+from prosum.transforms.utterances.sentences import cutter
 
 
 def digest(*parts: object) -> str:
@@ -50,30 +51,48 @@ def settings_described(described: Document, model: bytes | None = None) -> Setti
     return Settings(**{**values, **lists, "budget": budget, "model": model})
 
 
-def of_features(source: Source, settings: Settings) -> str:
-    """While this stands, a meeting's utterances and their features can be reused."""
-    return digest(
-        MEASURE_VERSION,
-        settings.engine,
-        [(file.name, file.version) for file in source.files],
-        [(track.channel, track.speaker) for track in source.tracks],
-        source.transcript_part,
-        source.script and (settings.uses_speech_model, settings.asr_model, settings.asr_language),
-        source.script and settings.transcribe == "none",
-        *speakers_identity(source, settings),
-    )
+def of_measuring(source: Source, settings: Settings) -> Document:
+    """All that a meeting's utterances and their features may depend on, by name."""
+    speech = settings.uses_speech_model, settings.asr_model, settings.asr_language
+    return {
+        "method": digest(MEASURE_VERSION, settings.engine),
+        "files": digest(
+            [(file.name, file.version) for file in source.files],
+            [(track.channel, track.speaker) for track in source.tracks],
+            source.transcript_part,
+        ),
+        "speakers": digest(*speakers_identity(source, settings)),
+        "script": source.script and digest(*speech),
+        "sentences": cutter(settings) if settings.transcribe == "all" else None,
+    }
 
 
-def if_named(source: Source, settings: Settings) -> str:
-    """`of_features` for an input that names its speakers, so that no voice model matters."""
-    return of_features(source, replace(settings, speakers="none", speaker_model=None))
+def depended_on(meeting: Meeting) -> Document:
+    """Of its inputs, those that did shape this meeting's stored utterances."""
+    inputs = {**meeting.inputs, "sentences": meeting.cut_by}
+    if meeting.has_speakers and not meeting.speakers_found:
+        inputs.pop("speakers", None)
+    # Pauses can yet give way to sentences, unless some of the talk around them is missing.
+    if not meeting.cut_by and (meeting.source.transcript or not meeting.removed):
+        del inputs["sentences"]
+    return inputs
+
+
+def still_hold(inputs: Document, source: Source, settings: Settings) -> bool:
+    """Whether measuring again would give the same. Words stay if no option speaks of them."""
+    wanted = of_measuring(source, settings)
+    if not settings.transcribe:
+        del wanted["sentences"]
+    if not settings.transcribe and not settings.uses_speech_model:
+        del wanted["script"]
+    return all(wanted.get(name, value) == value for name, value in inputs.items())
 
 
 def of_summary(source: Source, settings: Settings, edits: Sequence[str] = ()) -> str:
     """While this stands, a meeting is up to date, wherever its files are moved."""
     return digest(
         METHOD_VERSION,
-        of_features(source, settings),
+        of_measuring(source, settings),
         describe_settings(settings),
         "explorer" in settings.formats and source.paths,  # which it links to
         source.title,

@@ -2,7 +2,7 @@
 
 from prosum.transforms import storage
 from prosum.transforms.archive.catalog import Catalog, save_catalog, survey
-from prosum.transforms.archive.layout import INDEX, Archive
+from prosum.transforms.archive.layout import INDEX, Folder
 from prosum.transforms.archive.search import upkeep
 from prosum.transforms.archive.search.segment import Segment
 from prosum.transforms.archive.search.stored import current_versions
@@ -33,7 +33,7 @@ def _listings(catalog: Catalog, segments: list[Segment]) -> list[Listing]:
     return summarized + never
 
 
-def refresh_index(archive: Archive, catalog: Catalog | None = None) -> None:
+def refresh_index(archive: Folder, catalog: Catalog | None = None) -> None:
     """Bring search/, index.html and meetings.parquet up to date with the meetings' own records."""
     for _ in range(_PASSES):
         catalog = catalog or survey(archive)

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from prosum.transforms import storage
+from prosum.transforms import outputs, storage
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.version import FORMAT_VERSION
 
@@ -16,11 +16,8 @@ SUMMARY = "summary.json"
 UTTERANCES = "utterances.parquet"
 FAILURE = "failure.json"
 REMOVED = "removed.json"
-# Spelled out so that a search need not import the renderers.
-RECORDED_FILES = ("highlights.mp3", "highlights.mp4")
-_WRITTEN_FILES = ("summary.md", "summary.vtt", "report.html", "explorer.html")
-TRANSCRIPT_FILES = ("transcript.md", "transcript.vtt")
-MEETING_FILES = (SUMMARY, UTTERANCES, *RECORDED_FILES, *_WRITTEN_FILES, *TRANSCRIPT_FILES)
+RECORDED_FILES = outputs.files_of("audio", "video")
+MEETING_FILES = (SUMMARY, UTTERANCES, *outputs.files_of(*outputs.FORMATS))
 KEPT_BY_RUNS = (INDEX, MARKER, "meetings", "search", "runs", "failures", "edits", "cache")
 _OPENING = b'{\n "format_version"'
 
@@ -28,7 +25,7 @@ Document = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Archive:
+class Folder:
     root: str
 
     def path(self, *names: str) -> str:

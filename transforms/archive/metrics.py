@@ -5,10 +5,8 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from statistics import fmean
 
-from prosum.transforms.archive.catalog import Catalog
 from prosum.transforms.archive.fingerprints import describe_settings
-from prosum.transforms.archive.home import refresh_index
-from prosum.transforms.archive.layout import Archive, Document, read_document, write_document
+from prosum.transforms.archive.layout import Document, Folder, read_document, write_document
 from prosum.transforms.core.errors import StorageError
 from prosum.transforms.core.records import Failure
 from prosum.transforms.core.settings import Settings
@@ -18,9 +16,11 @@ from prosum.transforms.core.version import VERSION
 
 @dataclass(frozen=True)
 class Run:
-    archive: Archive
+    archive: Folder
     settings: Settings
     prunes: bool = False
+    forces: bool = False
+    has_scripts: bool = True  # some meeting that is due has an untimed transcript
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     suffix: str = field(default_factory=lambda: secrets.token_hex(2))
 
@@ -59,6 +59,7 @@ def write_metrics(
             "step_seconds": {step: round(took, 3) for step, took in tally.step_seconds.items()},
         },
         "written": sorted(tally.written),
+        "pruned": sorted(tally.pruned),
         "failures": [asdict(failure) for failure in sorted(tally.failures, key=lambda f: f.id)],
         "passed_over": tally.passed_over,
         "quality": _mean_quality(tally.quality),
@@ -80,9 +81,5 @@ def read_tally(run: Run) -> Tally:
         [Failure(**failure) for failure in document["failures"]],
         document["passed_over"],
         document["quality_by_meeting"],
+        document["pruned"],
     )
-
-
-def finish(run: Run, tally: Tally, catalog: Catalog | None = None) -> None:
-    refresh_index(run.archive, catalog)
-    write_metrics(run, tally, "finished")

@@ -12,7 +12,7 @@ from prosum.transforms.archive.edits import making
 from prosum.transforms.archive.edits.applying import edited
 from prosum.transforms.archive.edits.outline import Outline
 from prosum.transforms.archive.edits.stored import Edit, edit_documents, edit_from, write_edits
-from prosum.transforms.archive.layout import Archive, Document
+from prosum.transforms.archive.layout import Document, Folder
 from prosum.transforms.audio import RECORDING_SUFFIXES
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.files import File
@@ -25,7 +25,11 @@ _REMARK = 2.0  # seconds: so short a line may have been said over one that was s
 def current_record(meeting_id: str, record: Document) -> Document:
     """A meeting's record with all that today's have. Files that have changed get no version."""
     defaults: Document = {"caveats": (), "speakers_found": False, "cut_by": None, "removed": ()}
-    record = defaults | {"unedited_speakers": None, "edits": None, "strikes": ()} | record
+    record = (
+        defaults
+        | {"unedited_speakers": None, "edits": None, "strikes": (), "inputs": {"method": None}}
+        | record
+    )
     if "source" not in record:
         record["source"] = asdict(_source_from_paths(meeting_id, record))
     return {"contents": None, "shift": None if record["source"]["tracks"] else 0.0} | record
@@ -80,7 +84,7 @@ def contents_if_there(source: Source) -> Contents:
     return contents_of(source) if is_there else Contents()
 
 
-def upgrade_edits(archive: Archive, meeting: Meeting) -> None:
+def upgrade_edits(archive: Folder, meeting: Meeting) -> None:
     """Tie the edits that went by the clock alone to the lines that they were applied to.
 
     The meeting is as it was stored. One that was taken out has no lines left.

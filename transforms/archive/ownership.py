@@ -8,8 +8,8 @@ from prosum.transforms.archive.layout import (
     MEETING_FILES,
     SUMMARY,
     UTTERANCES,
-    Archive,
     Document,
+    Folder,
     decode_document,
     is_document,
 )
@@ -31,12 +31,12 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def present(archive: Archive, meeting_id: str) -> dict[str, File]:
+def present(archive: Folder, meeting_id: str) -> dict[str, File]:
     files = storage.list_files(archive.meeting(meeting_id), recursive=False)
     return {file.name: file for file in files if file.name in MEETING_FILES}
 
 
-def holdings(archive: Archive, meeting_id: str, by_content: bool = True) -> Holdings:
+def holdings(archive: Folder, meeting_id: str, by_content: bool = True) -> Holdings:
     """A file that was changed since it was written is someone else's too, if `by_content`."""
     files = present(archive, meeting_id)
 
@@ -70,7 +70,7 @@ def is_owner(source: Source, record: Document) -> bool:
     )
 
 
-def check_owner(archive: Archive, source: Source, record: Document) -> None:
+def check_owner(archive: Folder, source: Source, record: Document) -> None:
     """Refuse a source that is not the one its id was summarized from."""
     if "origin" in record and not is_owner(source, record):
         raise Conflict(

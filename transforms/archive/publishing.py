@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 
 from prosum.transforms import storage
-from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, Archive, Document, encode_document
+from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, Document, Folder, encode_document
 from prosum.transforms.archive.ownership import Holdings, check_owner, checksum, holdings, present
 from prosum.transforms.core.errors import Conflict, StorageError, TransientError
 from prosum.transforms.core.records import Source
@@ -22,7 +22,7 @@ from prosum.transforms.storage import File
 _ATTEMPTS = 5
 
 
-def check_room(archive: Archive, source: Source, names: Iterable[str]) -> Holdings:
+def check_room(archive: Folder, source: Source, names: Iterable[str]) -> Holdings:
     """Raises a Conflict if these files would be written over someone else's."""
     wanted, held = {SUMMARY, *names}, holdings(archive, source.id)
     if held.foreign & wanted:
@@ -36,7 +36,7 @@ def check_room(archive: Archive, source: Source, names: Iterable[str]) -> Holdin
     return held
 
 
-def publish(archive: Archive, source: Source, files: dict[str, bytes], document: Document) -> None:
+def publish(archive: Folder, source: Source, files: dict[str, bytes], document: Document) -> None:
     checksums = {name: checksum(content) for name, content in files.items()}
     listed = {**document, "files": [SUMMARY, *files], "checksums": checksums}
     contents = {**files, SUMMARY: encode_document(listed)}
@@ -56,7 +56,7 @@ def publish(archive: Archive, source: Source, files: dict[str, bytes], document:
 
 
 def _replace(
-    archive: Archive, meeting_id: str, earlier: dict[str, bytes], contents: dict[str, bytes]
+    archive: Folder, meeting_id: str, earlier: dict[str, bytes], contents: dict[str, bytes]
 ) -> dict[str, File]:
     """A disk that is too full fails before anything changes. A bucket gets its files back."""
     with ExitStack() as stack:
@@ -96,7 +96,7 @@ def _holds(found: File | None, written: File, content: bytes) -> bool:
     )
 
 
-def remove(archive: Archive, meeting_id: str) -> None:
+def remove(archive: Folder, meeting_id: str) -> None:
     """Delete what prosum wrote for a meeting. Files that others put beside it stay."""
     forget_words(archive.cache(meeting_id))
     ours, foreign, record = holdings(archive, meeting_id)

@@ -9,8 +9,8 @@ from prosum.transforms.archive.edits.stored import delete_edits, edit_names, rea
 from prosum.transforms.archive.home import refresh_index
 from prosum.transforms.archive.layout import (
     REMOVED,
-    Archive,
     Document,
+    Folder,
     read_document,
     write_document,
 )
@@ -26,7 +26,7 @@ _KNOWN_BY = ("origin", "source_files", "source_versions", "mount", "fingerprint"
 _PRUNED = ".pruned"  # no id begins with a dot
 
 
-def take_out(archive: Archive, catalog: Catalog, ids: list[str], forget: bool) -> None:
+def take_out(archive: Folder, catalog: Catalog, ids: list[str], forget: bool) -> None:
     """Later runs pass the meetings over, under any name, unless they are forgotten."""
     for id in ids:
         row = catalog.removed.get(id) or catalog.summaries[id]
@@ -38,14 +38,14 @@ def take_out(archive: Archive, catalog: Catalog, ids: list[str], forget: bool) -
     refresh_index(archive)
 
 
-def restore(archive: Archive, ids: list[str]) -> None:
+def restore(archive: Folder, ids: list[str]) -> None:
     for id in ids:
         upgrade_mark(archive, id)
         delete_edits(archive, id, [REMOVED])
     refresh_index(archive)
 
 
-def _mark(archive: Archive, id: str, row: Document) -> None:
+def _mark(archive: Folder, id: str, row: Document) -> None:
     mark = {name: row[name] for name in _KNOWN_BY}
     upgrade_mark(archive, id)
     with suppress(TransientError):
@@ -59,12 +59,12 @@ def _mark(archive: Archive, id: str, row: Document) -> None:
         write_document(archive.edits(id, REMOVED), mark)
 
 
-def finish_removal(archive: Archive, id: str) -> None:
+def finish_removal(archive: Folder, id: str) -> None:
     remove(archive, id)
     set_failure(archive, id, None)
 
 
-def upgrade_mark(archive: Archive, id: str) -> None:
+def upgrade_mark(archive: Folder, id: str) -> None:
     """An earlier release's mark, and the edits beside it, learn what the files hold."""
     mark = read_document(archive.edits(id, REMOVED))
     if not mark or mark.get("digests") is not None:
@@ -79,7 +79,7 @@ def upgrade_mark(archive: Archive, id: str) -> None:
         write_document(archive.edits(id, REMOVED), mark | {"digests": contents.digests})
 
 
-def prune(archive: Archive, id: str) -> None:
+def prune(archive: Folder, id: str) -> None:
     """Its strikes are set aside rather than deleted: the files may turn up in another place."""
     recalled(archive, id)  # which ties an earlier release's edits to their lines
     strikes = {name: edit for name, edit in read_edits(archive, id).items() if edit.remove}

@@ -11,7 +11,7 @@ from prosum.transforms import storage
 from prosum.transforms.archive import fingerprints, migration
 from prosum.transforms.archive.documents import provenance, source_described
 from prosum.transforms.archive.edits.stored import read_edits
-from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, Archive, Document, read_document
+from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, Document, Folder, read_document
 from prosum.transforms.archive.parquet import decode_table, encode_table
 from prosum.transforms.core.records import Contents, Edited, Meeting, Source
 from prosum.transforms.summary.records import Summary
@@ -30,14 +30,12 @@ class Recalled(NamedTuple):
     summary: Document  # summary.json; empty if a write was cut short
 
 
-def encode_utterances(summary: Summary, files: Sequence[str], is_current: bool) -> bytes:
+def encode_utterances(summary: Summary, files: Sequence[str]) -> bytes:
     """It is written first, and so also vouches for the `files` until summary.json does."""
     meeting, settings = summary.meeting, summary.settings
     edited = meeting.edited or Edited(meeting.source)
-    is_named = is_current and meeting.has_speakers and not meeting.speakers_found
     record = {
-        "fingerprint": is_current and fingerprints.of_features(edited.source, settings),
-        "named_fingerprint": is_named and fingerprints.if_named(edited.source, settings),
+        "inputs": fingerprints.depended_on(meeting),
         **{name: getattr(meeting, name) for name in (*_FIELDS, "removed", "contents")},
         "edits": edited.edits,
         "strikes": edited.strikes,
@@ -49,7 +47,7 @@ def encode_utterances(summary: Summary, files: Sequence[str], is_current: bool) 
     return encode_table(summary.utterances.replace_schema_metadata({_METADATA: json.dumps(record)}))
 
 
-def stored_table(archive: Archive, meeting_id: str) -> pa.Table | None:
+def stored_table(archive: Folder, meeting_id: str) -> pa.Table | None:
     return decode_table(storage.read_if_present(archive.meeting(meeting_id, UTTERANCES)))
 
 
@@ -63,7 +61,7 @@ def full_record(table: pa.Table | None, summary: Document) -> Document:
     return {**summary, **record_in(table), **{k: summary[k] for k in ("source",) if k in summary}}
 
 
-def recalled(archive: Archive, meeting_id: str, source: Source | None = None) -> Recalled | None:
+def recalled(archive: Folder, meeting_id: str, source: Source | None = None) -> Recalled | None:
     """`source` stands in for the stored one, whose files it must hold."""
     table = stored_table(archive, meeting_id)
     if not record_in(table):
@@ -82,6 +80,7 @@ def recalled(archive: Archive, meeting_id: str, source: Source | None = None) ->
     meeting = replace(
         meeting,
         utterances=tuple(utterance._replace(speaker=label) for utterance, label in labelled),
+        inputs=record["inputs"],
         removed=tuple(map(tuple, record["removed"])),
         contents=Contents.of(contents) if contents else migration.contents_if_there(source),
         **fields,

@@ -160,6 +160,7 @@ class Meeting:
     audio_seconds: Seconds | None = None
     notes: tuple[str, ...] = ()  # what the user should know about how it was read
     added_text: tuple[int, ...] = ()  # the rows that were given recognized words after measuring
+    unmeasured: tuple[int, ...] = ()  # the rows whose prosody is yet to be measured
     cut_by: str | None = None  # the recognizer whose sentences replaced the measured utterances
     ends_estimated: bool = False  # the transcript gives only starts
     speakers_found: bool = False  # by their voices, rather than named by the input
@@ -169,6 +170,7 @@ class Meeting:
     pinned: tuple[int, ...] = ()  # the rows that every summary takes
     edited: Edited | None = None
     contents: Contents = field(default_factory=Contents)
+    inputs: Mapping[str, Any] = field(default_factory=dict)  # all that measuring it depended on
     shift: Seconds | None = None  # added to the transcript's own times; None if they are not used
 
     def __len__(self) -> int:
@@ -183,6 +185,7 @@ class Meeting:
             measured={name: values[rows] for name, values in self.measured.items()},
             labels=self.labels and self.labels.take(rows),
             added_text=tuple(place[row] for row in self.added_text if row in place),
+            unmeasured=tuple(sorted(place[row] for row in self.unmeasured if row in place)),
             pinned=tuple(place[row] for row in self.pinned if row in place),
         )
 

@@ -1,14 +1,11 @@
-"""The two shapes of a stage. `distributed` runs stages on Beam, and `run_here` without it.
-
-A stage takes the items of one type, each of which stands for a meeting, and passes the rest on.
-So a list of stages is the whole job, and a meeting that fails or is ready early goes straight by.
-"""
+"""The two shapes of a step, and the flow of meetings that the graph pipes through them."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from prosum.transforms.core.errors import (
     Conflict,
@@ -22,36 +19,66 @@ from prosum.transforms.core.records import Failure, Source
 from prosum.transforms.core.reporting import log, report_progress
 from prosum.transforms.core.tally import Tally
 
+In = TypeVar("In")  # a Source, or a record with a `source`
+Out = TypeVar("Out")
+
+
+class Step(ABC, Generic[In, Out]):
+    """Work on a whole meeting. Its class's name is its name in the graph."""
+
+    @abstractmethod
+    def process(self, item: In) -> Out: ...
+
+    def tally(self, item: In, result: Out) -> Tally:
+        """What this adds to the run's counts."""
+        return Tally()
+
+
+class Spread(Step[In, Out]):
+    """Work in pieces, which any workers may take. A meeting with none crosses no shuffle."""
+
+    share: ClassVar[float] = 0.3  # of a meeting's work, for the progress bar
+
+    @abstractmethod
+    def split(self, item: In) -> Sequence[Any]: ...
+
+    @abstractmethod
+    def work(self, piece: Any) -> Any: ...
+
+    @abstractmethod
+    def join(self, item: In, parts: list[Any]) -> Out:
+        """From each piece's result, in order."""
+
+    def process(self, item: In) -> Out:
+        """Without Beam, the pieces go to threads."""
+        if not (pieces := self.split(item)):
+            return self.join(item, [])
+        with ThreadPoolExecutor(cores()) as pool:
+            parts = list(pool.map(self.work, pieces))
+        report_progress(source_of(item).id, self.share)
+        return self.join(item, parts)
+
+
+class Flow(ABC, Generic[In]):
+    """Meetings on their way through the graph: a PCollection, or just `One`."""
+
+    @abstractmethod
+    def __or__(self, step: Step[In, Out]) -> "Flow[Out]": ...
+
 
 @dataclass(frozen=True)
-class Step:
-    """Work on a whole meeting."""
+class One(Flow[In]):
+    """A single meeting, which each step works on at once. Errors are raised."""
 
-    name: str
-    takes: type  # Source, or a record with a `source`
-    function: Callable[[Any], Any]
+    item: In
 
-
-@dataclass(frozen=True)
-class Spread:
-    """Work in pieces, which any workers may take."""
-
-    name: str
-    takes: type
-    split: Callable[[Any], Sequence[Any]]
-    work: Callable[[Any], Any]
-    join: Callable[[Any, list[Any]], Any]  # the item, and each piece's result in order
-    share: float  # of a meeting's work, for the progress bar
+    def __or__(self, step: Step[In, Out]) -> "One[Out]":
+        return One(step.process(self.item))
 
 
-Stage = Step | Spread
-
-
-class Counted(NamedTuple):
-    """What a step returns to add to the run's tally too. An item of None ends its meeting."""
-
-    item: Any
-    tally: Tally
+def result_of(flow: Flow[Out]) -> Out:
+    assert isinstance(flow, One)
+    return flow.item
 
 
 class Failed(NamedTuple):
@@ -80,29 +107,14 @@ def as_failure(meeting_id: str, paths: Sequence[str], error: Exception) -> Failu
     return Failure(meeting_id, file, f"a fault in prosum: {error!r}", "internal")
 
 
-def attempt(name: str, source: Source, function: Callable[..., Any], *arguments: Any) -> Counted:
+def attempt(
+    name: str, source: Source, function: Callable[..., Out], *arguments: Any
+) -> tuple[Out | Failed, Tally]:
     """The function's result or a Failed, timed: one meeting's trouble never stops the others."""
     started = time.perf_counter()
+    result: Out | Failed
     try:
         result = function(*arguments)
     except Exception as error:
         result = Failed(source, as_failure(source.id, source.paths, error))
-    item, tally = result if isinstance(result, Counted) else (result, Tally())
-    return Counted(item, tally.add(Tally(step_seconds={name: time.perf_counter() - started})))
-
-
-def run_here(stages: Iterable[Stage], item: Any) -> Any:
-    """One meeting through the stages, with its pieces on threads. Errors are raised."""
-    for stage in stages:
-        if isinstance(item, stage.takes):
-            result = stage.function(item) if isinstance(stage, Step) else _spread_here(stage, item)
-            item = result.item if isinstance(result, Counted) else result
-    return item
-
-
-def _spread_here(stage: Spread, item: Any) -> Any:
-    pieces = stage.split(item)
-    with ThreadPoolExecutor(cores()) as pool:
-        parts = list(pool.map(stage.work, pieces))
-    report_progress(source_of(item).id, stage.share)
-    return stage.join(item, parts)
+    return result, Tally(step_seconds={name: time.perf_counter() - started})

@@ -30,6 +30,7 @@ class Tally:
     failures: list[Failure] = field(default_factory=list)
     passed_over: dict[str, float] = field(default_factory=dict)  # by reason
     quality: dict[str, dict[str, float]] = field(default_factory=dict)  # by meeting
+    pruned: list[str] = field(default_factory=list)  # ids
 
     def add(self, other: "Tally") -> "Tally":
         for mine, theirs in (
@@ -41,6 +42,7 @@ class Tally:
                 mine[name] = mine.get(name, 0) + amount
         self.audio_seconds += other.audio_seconds
         self.written += other.written
+        self.pruned += other.pruned
         self.failures += other.failures
         self.quality |= other.quality
         return self

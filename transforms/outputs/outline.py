@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from prosum.transforms.core.wording import calendar_date, clock, counted, length
-from prosum.transforms.summary.content import content_of
 from prosum.transforms.summary.records import Passage, Quotation, Section, Summary
 
 RECOGNIZED = "auto-transcribed"
@@ -47,7 +46,7 @@ class Opening:
 
 
 def opening_of(summary: Summary) -> Opening:
-    return stored_opening(content_of(summary))
+    return stored_opening(summary.to_dict())
 
 
 def stored_opening(content: Mapping[str, Any]) -> Opening:

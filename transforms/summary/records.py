@@ -1,8 +1,9 @@
 """A finished summary, as every output format sees it."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -75,6 +76,54 @@ class Summary:
         return self.meeting.source
 
     @property
+    def date(self) -> str | None:
+        """ISO 8601, with or without a time, if a file name, a manifest or an edit gives it."""
+        return self.source.date
+
+    def to_dict(self) -> dict[str, Any]:
+        """What summary.json says of the meeting itself."""
+        meeting, ranking, source = self.meeting, self.ranking, self.meeting.source
+        chosen = np.flatnonzero(self.selected).tolist()
+        speakers = (utterance.speaker for utterance in meeting.utterances if utterance.speaker)
+        return {
+            "id": source.id,
+            "title": self.title,
+            "about": self.about,
+            "date": source.date,
+            "date_is_guess": source.date_is_guess,
+            "seconds": meeting.seconds,
+            "summary_seconds": round(float(meeting.durations[chosen].sum()), 3),
+            "shown_seconds": round(float(meeting.durations[self.shown].sum()), 3),
+            "speakers": list(dict.fromkeys(speakers)),
+            "speakers_found": meeting.speakers_found,
+            "caveats": list(meeting.caveats),
+            "used": list(ranking.used),
+            "notes": list(self.notes),
+            "feature_weights": dict(ranking.feature_weights),
+            "quality": {name: value for name, value in self.quality.items() if np.isfinite(value)},
+            "decisions": list(map(_quoted, self.decisions)),
+            "actions": list(map(_quoted, self.actions)),
+            "outcomes_not_sought": self.outcomes_not_sought,
+            "utterances": [
+                {
+                    "start": float(meeting.starts[index]),
+                    "end": float(meeting.ends[index]),
+                    "speaker": meeting.utterances[index].speaker,
+                    "text": meeting.utterances[index].text,
+                    "score": float(ranking.scores[index]),
+                    "rank": int(ranking.ranks[index]),
+                    "recognized": meeting.utterances[index].recognized,
+                }
+                for index in chosen
+            ],
+            "passages": list(map(_fields, self.passages)),
+            "sections": [asdict(section) for section in self.sections],
+        }
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), ensure_ascii=False, allow_nan=False)
+
+    @property
     def shown(self) -> Mask:
         """All that is meant for others: the selected utterances, and those quoted as outcomes."""
         quoted = [row for each in (*self.decisions, *self.actions) for row in each.indices]
@@ -121,3 +170,11 @@ class Summary:
     def title(self) -> str:
         """The meeting's name, without the folders it was in."""
         return self.source.title or self.source.id.rpartition("/")[2]
+
+
+def _fields(line: Passage | Quotation) -> dict[str, Any]:
+    return {name: value for name, value in vars(line).items() if name != "indices"}
+
+
+def _quoted(quotation: Quotation) -> dict[str, Any]:
+    return {**_fields(quotation), "rows": list(quotation.indices)}

@@ -8,56 +8,69 @@ from prosum.transforms.audio.tracks import MIX, track_speakers
 from prosum.transforms.core.errors import InputError
 from prosum.transforms.core.records import AUDIO_FEATURES, Meeting, Seconds, Source, Utterance
 from prosum.transforms.core.wording import clock, counted, length
-from prosum.transforms.utterances.measure import LONGEST_MEASURED, Measured, is_measurable
+from prosum.transforms.utterances.measure import LONGEST_MEASURED, Pass, is_measurable
 
 _END_SLACK = 2.0  # seconds by which a picture may outlast its sound
 
 
-def assemble(source: Source, transcript: Meeting | None, parts: list[Measured]) -> Meeting:
+def assemble(source: Source, known: Meeting | None, parts: list[Pass]) -> Meeting:
+    """The `known` utterances, or else those that were found, fitted to the recording's length."""
     seconds = max(part.reached for part in parts)
     recording = source.tracks[0].file.path
     if not seconds:
         raise InputError(f"{recording}: holds no sound that can be decoded")
-    bounds = np.vstack([part.bounds for part in parts])
-    values = np.vstack([part.values for part in parts])
-    values[~is_measurable(bounds)] = np.nan
-    measured = dict(zip(AUDIO_FEATURES, values.T.copy(), strict=True))
-    names = track_speakers(source.tracks)
-    speakers = [None if track == MIX else names[track] for part in parts for track in part.on_track]
     notes = _damage_notes(parts)
     if seconds < parts[0].declared - _END_SLACK:
         notes.append(
             f"The sound ends at {clock(seconds)}, though the header says "
             f"{clock(parts[0].declared)}: the recording may have been cut short."
         )
-    if transcript is None:
+    if known is None:
+        bounds = np.vstack([part.bounds for part in parts])
         if not len(bounds):
             raise InputError(f"{recording}: no speech was found in its {length(seconds)} of sound")
-        utterances = tuple(map(Utterance, *bounds.T.tolist(), speakers))
-        return Meeting(source, utterances, measured, None, seconds, tuple(notes))
+        found = tuple(map(Utterance, *bounds.T.tolist(), _speakers(source, parts)))
+        return unmeasured(Meeting(source, found, audio_seconds=seconds, notes=tuple(notes)))
 
-    _check_fits(source, transcript, seconds)
-    if late := np.count_nonzero(transcript.ends > seconds + 0.5):
+    _check_fits(source, known, seconds)
+    if late := np.count_nonzero(known.ends > seconds + 0.5):
         notes.append(f"Clipped {counted(int(late), 'utterance')} at the end of the recording.")
-    if long := np.count_nonzero(~is_measurable(bounds)):
+    if long := np.count_nonzero(~is_measurable(known.bounds)):
         notes.append(
             f"Pitch, loudness and rhythm were not measured for {counted(int(long), 'utterance')} "
             f"of over {LONGEST_MEASURED // 60} minutes."
         )
-    utterances = transcript.utterances
-    if any(speakers) and not transcript.has_speakers:
-        named = zip(utterances, speakers, strict=True)
-        utterances = tuple(utterance._replace(speaker=speaker) for utterance, speaker in named)
-    return replace(
-        transcript,
-        utterances=tuple(u if u.end <= seconds else u.within(0, seconds) for u in utterances),
-        measured={**transcript.measured, **measured},
-        audio_seconds=seconds,
-        notes=(*transcript.notes, *notes),
-    )
+    clipped = tuple(u if u.end <= seconds else u.within(0, seconds) for u in known.utterances)
+    notes = [*known.notes, *notes]
+    return unmeasured(replace(known, utterances=clipped, audio_seconds=seconds, notes=tuple(notes)))
 
 
-def _damage_notes(parts: list[Measured]) -> list[str]:
+def unmeasured(meeting: Meeting) -> Meeting:
+    return replace(meeting, unmeasured=tuple(range(len(meeting))))
+
+
+def with_prosody(meeting: Meeting, parts: list[Pass]) -> Meeting:
+    """The parts hold its unmeasured rows. Lines that name nobody go to the track they are on."""
+    rows = list(meeting.unmeasured)
+    values = np.vstack([part.values for part in parts if part.values is not None])
+    values[~is_measurable(np.vstack([part.bounds for part in parts]))] = np.nan
+    measured = dict(meeting.measured)
+    for name, column in zip(AUDIO_FEATURES, values.T, strict=True):
+        measured[name] = np.array(measured.get(name, np.full(len(meeting), np.nan)))
+        measured[name][rows] = column
+    utterances = list(meeting.utterances)
+    if not meeting.has_speakers:
+        for row, speaker in zip(rows, _speakers(meeting.source, parts), strict=True):
+            utterances[row] = utterances[row]._replace(speaker=speaker)
+    return replace(meeting, utterances=tuple(utterances), measured=measured, unmeasured=())
+
+
+def _speakers(source: Source, parts: list[Pass]) -> list[str | None]:
+    names = track_speakers(source.tracks)
+    return [None if track == MIX else names[track] for part in parts for track in part.on_track]
+
+
+def _damage_notes(parts: list[Pass]) -> list[str]:
     earliest = {name: at for part in reversed(parts) for name, at in part.damage.items()}
     return [
         f"{name} is damaged, first at {clock(at)}. What would not decode counts as silence."

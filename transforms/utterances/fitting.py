@@ -85,10 +85,14 @@ def completed(partial: Meeting, gaps: Floats, found: Meeting) -> Meeting:
         f"The transcript leaves out {length(added.durations.sum())} of speech, "
         "which was summarized from its sound."
     )
+    names = partial.measured.keys() & added.measured.keys()
     both = replace(
         partial,
         utterances=partial.utterances + added.utterances,
-        measured={name: np.r_[partial.measured[name], v] for name, v in added.measured.items()},
+        measured={
+            n: np.r_[partial.measured[n], v] for n, v in added.measured.items() if n in names
+        },
+        unmeasured=() if names else tuple(range(len(partial) + len(added))),
         caveats=(*partial.caveats, caveat),
     )
     return both.take(np.argsort(both.starts, kind="stable"))

@@ -1,4 +1,4 @@
-"""Decoding a span and measuring its utterances, in one pass."""
+"""One pass over a span: its speech, its voices and its prosody, as far as each is wanted."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -19,9 +19,12 @@ from prosum.transforms.core.records import (
     Samples,
     Seconds,
 )
+from prosum.transforms.core.settings import Settings
 from prosum.transforms.prosody.features import measure
 from prosum.transforms.speech.detection.finding import find_utterances
 from prosum.transforms.speech.detection.sections import SEAM_SECONDS, SECTION_SECONDS, sections
+from prosum.transforms.speech.speakers.describing import Voices, describe
+from prosum.transforms.speech.speakers.models import load_encoder
 from prosum.transforms.utterances.spans import Span
 
 LONGEST_MEASURED = 20 * 60  # seconds; an utterance is held in memory whole
@@ -30,12 +33,13 @@ _BATCH_SAMPLES = 120 * SAMPLE_RATE
 
 
 @dataclass(frozen=True, eq=False)
-class Measured:
-    """A span's utterances, in time order."""
+class Pass:
+    """What was learned of a span. Its utterances are in time order."""
 
     bounds: Floats  # (start, end) rows
     on_track: Indices  # whose speech each is; MIX where no track stands out
-    values: Floats  # a row for each utterance, a column for each of AUDIO_FEATURES
+    values: Floats | None  # a row for each utterance, a column for each of AUDIO_FEATURES
+    voices: list[Voices]
     reached: Seconds  # how far there was sound to decode; 0 if the span had none
     damage: dict[str, Seconds]  # by file name, the first place that would not decode
     declared: Seconds  # the length that the headers give, if they know it
@@ -49,21 +53,29 @@ class _Slice(NamedTuple):
     samples: Samples
 
 
-def measure_span(span: Span, engine: str) -> Measured:
+def pass_over(span: Span, settings: Settings) -> Pass:
+    """The span is decoded once."""
     places: list[tuple[Seconds, Seconds, int]] = []
     values = [np.empty((0, len(AUDIO_FEATURES)))]
+    voices: list[Voices] = []
     with open_tape(span.tracks, span.headers, [needed(span)]) as tape:
-        for batch in _batches(_found(span, tape) if span.bounds is None else _given(span, tape)):
-            features = measure([piece.samples for piece in batch], engine)
-            values.append(np.column_stack([features[name] for name in AUDIO_FEATURES]))
+        slices = _found(span, tape, settings, voices) if span.bounds is None else _given(span, tape)
+        for batch in _batches(slices):
             places += [piece[:3] for piece in batch]
+            if span.wants == "prosody":
+                features = measure([piece.samples for piece in batch], settings.engine)
+                values.append(np.column_stack([features[name] for name in AUDIO_FEATURES]))
         reached = tape.run_out() / SAMPLE_RATE
     table = np.array(places, dtype=float).reshape(-1, 3)
-    on_track = table[:, 2].astype(np.int64)
-    declared = max((h.seconds or 0 for h in span.headers if not h.is_estimate), default=0)
-    power = tape.power(span.start, span.end)
-    return Measured(
-        table[:, :2], on_track, np.vstack(values), reached, tape.damage, declared, power
+    return Pass(
+        table[:, :2],
+        table[:, 2].astype(np.int64),
+        np.vstack(values) if span.wants == "prosody" else None,
+        voices,
+        reached,
+        tape.damage,
+        max((h.seconds or 0 for h in span.headers if not h.is_estimate), default=0),
+        tape.power(span.start, span.end),
     )
 
 
@@ -103,8 +115,13 @@ def _dominant(tracks: list[Samples]) -> int:
     return int(energies.argmax()) if energies.max() > _DOMINANT * energies.sum() else MIX
 
 
-def _found(span: Span, tape: Tape) -> Iterator[_Slice]:
+def _found(span: Span, tape: Tape, settings: Settings, voices: list[Voices]) -> Iterator[_Slice]:
+    """A section's voices, where they are wanted and found, stand in for its utterances."""
+    encoder = load_encoder(settings.speaker_model) if span.wants == "voices" else None
     for first, tracks in sections(tape, span.start, span.end):
+        if encoder and (described := describe(tracks[0], first, encoder, settings.engine)):
+            voices.append(described)
+            continue
         for start, end, track in find_utterances(tracks):
             times = (first + start) / SAMPLE_RATE, (first + end) / SAMPLE_RATE
             yield _Slice(*times, track, tracks[track][start:end])

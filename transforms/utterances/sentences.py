@@ -2,25 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import compress
 from operator import attrgetter
 
 import numpy as np
 
-from prosum.transforms import storage
 from prosum.transforms.core.intervals import overlaps
-from prosum.transforms.core.records import AUDIO_FEATURES, UNHEARD, Meeting, Source, Utterance
+from prosum.transforms.core.records import UNHEARD, Mask, Meeting, Utterance
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import Spread, Stage, Step
+from prosum.transforms.core.steps import Step
+from prosum.transforms.speech.recognition.cache import WordCache
 from prosum.transforms.speech.recognition.models import recognizer_identity
-from prosum.transforms.speech.recognition.stage import recognizing, with_known_words
+from prosum.transforms.speech.recognition.steps import Recognizing, with_known_words
 from prosum.transforms.text.english import STOP_WORDS
 from prosum.transforms.text.sentences import ends_sentence, is_capitalized
 from prosum.transforms.text.unfinished import is_never_last, is_unfinished, without_false_stop
 from prosum.transforms.transcripts.cues import CueRules, utterances_from_cues
-from prosum.transforms.utterances.measure import Measured, measure_span
-from prosum.transforms.utterances.spans import Span, plan_spans
+from prosum.transforms.utterances.assemble import unmeasured
 
 _WHOLE = 0.9  # of the speech; a meeting that is measured again may turn out to have a little more
 _MARGIN = 0.3  # seconds around a sentence, as its words' times are estimates
@@ -28,24 +26,25 @@ _LONGEST_HESITATION = 3.0  # seconds after "the" or "and"; any longer, and the s
 _UNKNOWN_RECOGNIZER = "an earlier run"
 
 
-@dataclass(frozen=True, eq=False)
-class Recut:
-    """Sentences that have yet to be measured."""
+class Recognize(Recognizing[Meeting, Meeting]):
+    def wanted(self, meeting: Meeting) -> tuple[Meeting, Mask | bool]:
+        return meeting, True
 
-    source: Source
-    meeting: Meeting
+    def join(self, meeting: Meeting, parts: list[WordCache]) -> Meeting:
+        return _cut(self.with_words(meeting, True, parts), cutter(self.settings))
 
 
-def transcribing(settings: Settings, cache: str | None = None) -> list[Stage]:
-    """From a Meeting to a Meeting, with the words that `--transcribe all` gives or once gave."""
-    work = partial(measure_span, engine=settings.engine)
-    measure = Spread("measure", Recut, _spans, work, _measured, share=0.05)
-    if settings.transcribe == "all":
-        cut = partial(_cut, recognizer=cutter(settings))
-        return [recognizing(Meeting, settings, cache), Step("cut", Meeting, cut), measure]
-    if settings.transcribe is None and cache:
-        return [Step("cut", Meeting, partial(_as_once_heard, cache=cache)), measure]
-    return []
+@dataclass
+class RecallWords(Step[Meeting, Meeting]):
+    """Those that `--transcribe all` once gave."""
+
+    cache: str
+
+    def process(self, meeting: Meeting) -> Meeting:
+        if meeting.cut_by:
+            return meeting
+        worded, share = with_known_words(meeting, self.cache)
+        return meeting if share < _WHOLE else _cut(worded, _UNKNOWN_RECOGNIZER)
 
 
 def cutter(settings: Settings) -> str:
@@ -53,17 +52,7 @@ def cutter(settings: Settings) -> str:
     return repr(recognizer_identity(settings))
 
 
-def _as_once_heard(meeting: Meeting, cache: str) -> Meeting | Recut:
-    if meeting.cut_by:
-        return meeting
-    worded, share = with_known_words(meeting, cache)
-    if share < _WHOLE:
-        return meeting
-    can_be_measured = all(storage.stat(t.file.path) == t.file for t in meeting.source.tracks)
-    return _cut(worded, _UNKNOWN_RECOGNIZER) if can_be_measured else worded
-
-
-def _cut(meeting: Meeting, recognizer: str) -> Meeting | Recut:
+def _cut(meeting: Meeting, recognizer: str) -> Meeting:
     """Rows that the input gave stay as they are."""
     was_found = not meeting.source.transcript and meeting.added_text
     if meeting.cut_by or not was_found:
@@ -77,7 +66,7 @@ def _cut(meeting: Meeting, recognizer: str) -> Meeting | Recut:
     cut = replace(
         meeting, utterances=tuple(rows), measured={}, added_text=added_text, cut_by=recognizer
     )
-    return Recut(meeting.source, cut)
+    return unmeasured(cut)
 
 
 def sentences_of(heard: Sequence[Utterance]) -> list[Utterance]:
@@ -134,12 +123,3 @@ def _with_margins(sentences: list[Utterance], heard: list[Utterance]) -> list[Ut
         start, end = max(first, homes.min().item()), min(last, homes.max().item())
         widened.append(sentence._replace(start=start, end=max(start, end)))
     return widened
-
-
-def _spans(recut: Recut) -> list[Span]:
-    return plan_spans(recut.source, recut.meeting)
-
-
-def _measured(recut: Recut, parts: list[Measured]) -> Meeting:
-    columns = np.vstack([part.values for part in parts]).T.copy()
-    return replace(recut.meeting, measured=dict(zip(AUDIO_FEATURES, columns, strict=True)))

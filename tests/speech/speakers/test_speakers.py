@@ -18,9 +18,8 @@ from prosum.transforms.speech.detection import sections
 from prosum.transforms.speech.speakers.models import speakers_identity
 from prosum.transforms.speech.speakers.turns import find_turns
 from prosum.transforms.transcripts import read_transcript
-from prosum.transforms.utterances import stage
+from prosum.transforms.utterances import measure
 from prosum.transforms.utterances.spans import plan_spans
-from prosum.transforms.utterances.voices import describe_span
 from tests.audio.sounds import save, silence, speech
 from tests.builders import source_of, speech_of, stored
 
@@ -73,7 +72,7 @@ def test_a_transcript_that_names_nobody_gets_speakers(demo, tmp_path):
 
 def test_names_and_tracks_win_and_no_voice_is_described(demo, tmp_path, monkeypatch):
     path, truth = demo
-    monkeypatch.setattr(stage, "describe_span", lambda *_, **__: pytest.fail("described"))
+    monkeypatch.setattr(measure, "describe", lambda *_, **__: pytest.fail("described"))
     named = speech_of(source_of(path, table(tmp_path / "a.csv", truth.turns, named=True)))
     assert names(named.utterances) == names(truth.turns)
     track = replace(source_of(), tracks=(Track(stored(path), speaker="Ana"),))
@@ -85,6 +84,10 @@ def test_names_and_tracks_win_and_no_voice_is_described(demo, tmp_path, monkeypa
 @pytest.mark.parametrize("seconds", [0.6, 3])
 def test_a_moment_of_speech_is_one_speaker(tmp_path, seconds):
     assert names(turns_in(save(tmp_path / "a.wav", speech(seconds, 1)))) == ["Speaker 1"]
+
+
+def describe_span(span, settings):
+    return measure.pass_over(replace(span, wants="voices"), settings).voices
 
 
 def test_how_the_work_is_split_changes_nothing(tmp_path):

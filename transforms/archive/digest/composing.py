@@ -13,7 +13,7 @@ from prosum.transforms.archive.digest.choosing import (
 from prosum.transforms.archive.digest.excerpts import Excerpt
 from prosum.transforms.archive.digest.sound import Reel
 from prosum.transforms.archive.digest.subject import Subject, subject_of
-from prosum.transforms.archive.layout import Archive
+from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.finding import Index, consult
 from prosum.transforms.archive.search.segment import Entry
@@ -107,7 +107,7 @@ def _notes(choice: Choice, entries: Sequence[Entry], quoted: int, about: str | N
 
 
 def digest(
-    archive: Archive,
+    archive: Folder,
     filters: Filters,
     about: str | None = None,
     budget: Budget | None = None,

@@ -8,7 +8,7 @@ import numpy as np
 
 from prosum.transforms import storage
 from prosum.transforms.archive.documents import source_described
-from prosum.transforms.archive.layout import Archive
+from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.search.stored import Stored
 from prosum.transforms.audio.headers import read_header
 from prosum.transforms.core.errors import ProsumError
@@ -45,7 +45,7 @@ def _as_recorded(stored: Stored) -> Meeting:
     )
 
 
-def _as_highlights(archive: Archive, stored: Stored, recorded: Meeting) -> Meeting | None:
+def _as_highlights(archive: Folder, stored: Stored, recorded: Meeting) -> Meeting | None:
     """The shown lines, timed in highlights.mp3, if that is as long as their clips should be."""
     file = storage.stat(archive.meeting(stored.id, HIGHLIGHTS))
     if not file or HIGHLIGHTS not in stored.summary["files"]:
@@ -62,7 +62,7 @@ def _as_highlights(archive: Archive, stored: Stored, recorded: Meeting) -> Meeti
 
 
 def _origins(
-    archive: Archive, stored: Stored, lines: Sequence[Sequence[int]]
+    archive: Folder, stored: Stored, lines: Sequence[Sequence[int]]
 ) -> Iterator[tuple[Meeting, dict[int, int]]]:
     """Where the lines can be heard, each place with its own number for each of their rows."""
     recorded, shown = _as_recorded(stored), stored.shown
@@ -80,7 +80,7 @@ def _origins(
 class Reel:
     """Gathers the clips of many meetings into one MP3."""
 
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: Folder) -> None:
         self._archive, self._seconds = archive, 0.0
         self.spans: dict[tuple[str, int], Span] = {}  # by meeting and row
 

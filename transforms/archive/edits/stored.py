@@ -11,8 +11,8 @@ from prosum.transforms import storage
 from prosum.transforms.archive.edits.outline import Line, Outline
 from prosum.transforms.archive.layout import (
     REMOVED,
-    Archive,
     Document,
+    Folder,
     read_document,
     write_document,
 )
@@ -56,13 +56,13 @@ def new_name(place: int = 0) -> str:
     return f"edit-{time.time_ns() + place}-{secrets.token_hex(2)}.json"
 
 
-def edit_names(archive: Archive, meeting_id: str) -> list[str]:
+def edit_names(archive: Folder, meeting_id: str) -> list[str]:
     """In the order they were made. REMOVED is among them if the meeting was taken out."""
     files = storage.list_files(archive.edits(meeting_id), recursive=False)
     return [file.name for file in files if is_edit(file.name) or file.name == REMOVED]
 
 
-def edit_documents(archive: Archive, meeting_id: str) -> dict[str, Document]:
+def edit_documents(archive: Folder, meeting_id: str) -> dict[str, Document]:
     documents = {}
     for name in filter(is_edit, edit_names(archive, meeting_id)):
         path = archive.edits(meeting_id, name)
@@ -73,7 +73,7 @@ def edit_documents(archive: Archive, meeting_id: str) -> dict[str, Document]:
     return documents
 
 
-def read_edits(archive: Archive, meeting_id: str) -> dict[str, Edit]:
+def read_edits(archive: Folder, meeting_id: str) -> dict[str, Edit]:
     return {name: edit_from(each) for name, each in edit_documents(archive, meeting_id).items()}
 
 
@@ -88,12 +88,12 @@ def edit_from(document: Document) -> Edit:
     return Edit(**known)
 
 
-def write_edits(archive: Archive, meeting_id: str, edits: Mapping[str, Edit]) -> None:
+def write_edits(archive: Folder, meeting_id: str, edits: Mapping[str, Edit]) -> None:
     for name, edit in edits.items():
         fields = {key: value for key, value in asdict(edit).items() if value not in (None, {}, ())}
         write_document(archive.edits(meeting_id, name), {"edit": fields})
 
 
-def delete_edits(archive: Archive, meeting_id: str, names: Iterable[str]) -> None:
+def delete_edits(archive: Folder, meeting_id: str, names: Iterable[str]) -> None:
     for name in names:
         storage.delete(archive.edits(meeting_id, name))

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
 from prosum.transforms import storage
-from prosum.transforms.archive.layout import MARKER, Archive, read_document
+from prosum.transforms.archive.layout import MARKER, Folder, read_document
 from prosum.transforms.archive.search import upkeep
 from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.query import Part
@@ -83,7 +83,7 @@ class Index:
     """The archive's index, narrowed by filters. Segments are opened when first searched."""
 
     def __init__(
-        self, archive: Archive, filters: Filters, damaged: set[str], opened: ExitStack
+        self, archive: Folder, filters: Filters, damaged: set[str], opened: ExitStack
     ) -> None:
         self._archive, self._filters, self._opened = archive, filters, opened
         self._segments, self._unwritten = _segments(archive, damaged)
@@ -168,7 +168,7 @@ class Index:
         return (Place(*place) for place in sorted(scores, key=scores.__getitem__, reverse=True))
 
 
-def _segments(archive: Archive, damaged: set[str]) -> tuple[list[Segment], dict[str, bytes]]:
+def _segments(archive: Folder, damaged: set[str]) -> tuple[list[Segment], dict[str, bytes]]:
     """Segments for the meetings as they are now, and the databases that could not be saved."""
     versions = current_versions(archive)
     try:
@@ -183,7 +183,7 @@ def _segments(archive: Archive, damaged: set[str]) -> tuple[list[Segment], dict[
     return segments, unwritten
 
 
-def consult(archive: Archive, filters: Filters, ask: Callable[[Index], _Result]) -> _Result:
+def consult(archive: Folder, filters: Filters, ask: Callable[[Index], _Result]) -> _Result:
     """Ask the index, which is first mended if it is missing, behind the meetings, or damaged."""
     if read_document(archive.path(MARKER)) is None:
         raise UsageError(

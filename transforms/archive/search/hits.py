@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
-from prosum.transforms.archive.layout import Archive
+from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.finding import Index, Place, consult
 from prosum.transforms.archive.search.query import Part, parse
@@ -66,7 +66,7 @@ def _telling(parts: Sequence[Part]) -> list[Part]:
     return [part for part in parts if "'".join(part.terms) not in STOP_WORDS]
 
 
-def _hits(archive: Archive, places: list[Place], entries: dict[str, Entry]) -> Iterator[Hit]:
+def _hits(archive: Folder, places: list[Place], entries: dict[str, Entry]) -> Iterator[Hit]:
     rows: dict[str, list[int]] = {}
     for place in places:
         rows.setdefault(place.meeting, []).append(place.row)
@@ -86,7 +86,7 @@ def _hits(archive: Archive, places: list[Place], entries: dict[str, Entry]) -> I
     return (hits[place] for place in places if place in hits)
 
 
-def search(archive: Archive, query: str, filters: Filters, limit: int | None = None) -> Results:
+def search(archive: Folder, query: str, filters: Filters, limit: int | None = None) -> Results:
     parts = parse(query)
     one_more = None if limit is None else limit + 1
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from prosum.transforms import storage
-from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, Archive, Document, read_document
+from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, Document, Folder, read_document
 from prosum.transforms.core.errors import StorageError
 
 Versions = dict[str, str]  # by id: the version of the meeting's summary.json
@@ -58,7 +58,7 @@ def lines_of(table: pa.Table) -> list[Line]:
     return list(map(Line, *(table[name].to_pylist() for name in Line._fields)))
 
 
-def read_table(archive: Archive, meeting_id: str) -> pa.Table | None:
+def read_table(archive: Folder, meeting_id: str) -> pa.Table | None:
     """A meeting's utterances, less their features. None if the file is missing or damaged."""
     data = storage.read_if_present(archive.meeting(meeting_id, UTTERANCES))
     with suppress(pa.ArrowException, OSError):
@@ -68,7 +68,7 @@ def read_table(archive: Archive, meeting_id: str) -> pa.Table | None:
     return None
 
 
-def read_stored(archive: Archive, meeting_id: str) -> Stored | None:
+def read_stored(archive: Folder, meeting_id: str) -> Stored | None:
     summary = read_document(archive.meeting(meeting_id, SUMMARY))
     if summary is None or "fingerprint" not in summary:
         return None
@@ -76,7 +76,7 @@ def read_stored(archive: Archive, meeting_id: str) -> Stored | None:
     return None if table is None else Stored(meeting_id, summary, table)
 
 
-def read_all(archive: Archive, ids: Sequence[str]) -> list[Stored]:
+def read_all(archive: Folder, ids: Sequence[str]) -> list[Stored]:
     found = storage.in_parallel(lambda id: read_stored(archive, id), ids, archive.root)
     return list(filter(None, found))
 
@@ -99,7 +99,7 @@ def _summaries_below(folder: str, ancestors: tuple[str, ...] = ()) -> Iterator[s
             yield file
 
 
-def current_versions(archive: Archive) -> Versions:
+def current_versions(archive: Folder) -> Versions:
     folder = archive.path("meetings")
     files = storage.list_files(folder) if storage.is_remote(folder) else _summaries_below(folder)
     return {

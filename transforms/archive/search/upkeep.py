@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from prosum.transforms import storage
-from prosum.transforms.archive.layout import Archive
+from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.search.segment import (
     DATABASE,
     INDEX_VERSION,
@@ -60,7 +60,7 @@ class State:
         return not (self.missing or self.listed != self.standing or self.obsolete(self.standing))
 
 
-def _read_contents(archive: Archive) -> list[Segment] | None:
+def _read_contents(archive: Folder) -> list[Segment] | None:
     content = storage.read_if_present(archive.path(FOLDER, CONTENTS)) or b""
     try:
         version, segments = json.loads(content[len(_CALL) + 1 : -2])
@@ -73,7 +73,7 @@ def _largest_first(segments: Collection[Segment]) -> list[Segment]:
     return sorted(segments, key=lambda segment: (-len(segment.entries), segment.name))
 
 
-def inspect(archive: Archive, versions: Versions, damaged: Collection[str] = ()) -> State:
+def inspect(archive: Folder, versions: Versions, damaged: Collection[str] = ()) -> State:
     listed = _read_contents(archive)
     files = {file.name: file for file in storage.list_files(archive.path(FOLDER), recursive=False)}
     known = {segment.name: segment for segment in listed or ()}
@@ -105,7 +105,7 @@ def _to_merge(segments: list[Segment]) -> list[Segment]:
 
 
 def built(
-    archive: Archive, ids: list[str], versions: Versions
+    archive: Folder, ids: list[str], versions: Versions
 ) -> Iterator[tuple[Segment, dict[str, bytes]]]:
     """New segments of even size for these meetings, less any that cannot be read."""
     count = math.ceil(len(ids) / _MOST_MEETINGS)
@@ -115,7 +115,7 @@ def built(
             yield build(meetings, versions)
 
 
-def _repair(archive: Archive, state: State, versions: Versions) -> list[Segment]:
+def _repair(archive: Folder, state: State, versions: Versions) -> list[Segment]:
     if len(state.missing) > _MOST_MEETINGS:
         log.warning("adding %s meetings to the search index", f"{len(state.missing):,}")
     merged = _to_merge(state.standing) if state.missing else []
@@ -134,14 +134,14 @@ def _repair(archive: Archive, state: State, versions: Versions) -> list[Segment]
     return segments
 
 
-def discard(archive: Archive) -> None:
+def discard(archive: Folder) -> None:
     """Delete the index, which the next update builds again."""
     for file in storage.list_files(archive.path(FOLDER), recursive=False):
         if _SEGMENT_FILE.fullmatch(file.name):
             storage.delete(file.path)
 
 
-def update(archive: Archive, versions: Versions, damaged: Collection[str] = ()) -> list[Segment]:
+def update(archive: Folder, versions: Versions, damaged: Collection[str] = ()) -> list[Segment]:
     """Bring search/ up to date. Returns the segments that now cover the archive."""
     for _ in range(_PASSES):
         state = inspect(archive, versions, damaged)

@@ -11,7 +11,7 @@ from prosum.transforms.ranking import lexical, rank
 from prosum.transforms.ranking.svm.model import fingerprint
 from prosum.transforms.ranking.trained import load_trained
 from prosum.transforms.summary.quality import Scorer, references_of, score_ranking
-from prosum.transforms.summary.stage import take
+from prosum.transforms.summary.steps import take
 from prosum.transforms.text.plsa import topic_entropies
 from prosum.transforms.text.stretches import Stretch
 from prosum.transforms.text.terms import inverse_frequencies

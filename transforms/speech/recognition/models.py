@@ -4,22 +4,21 @@ import json
 import os
 import re
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Protocol
+from pkgutil import resolve_name
+from typing import NamedTuple, Protocol
 
 from prosum.transforms import storage
 from prosum.transforms.core.errors import TransientError, UsageError
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.speech.recognition import hub
-from prosum.transforms.speech.recognition.whisper import Whisper
 from prosum.transforms.speech.recognition.windows import Decoded, Window
 
 # Unless a model is named: who hears English, who hears the rest, and who tells which it is.
 ENGLISH, MULTILINGUAL, DETECTOR = "moonshine", "small", "tiny"
 
-_MOONSHINE_WEIGHTS, _WHISPER_WEIGHTS = "moonshine.safetensors", "model.bin"
 _HUB_REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _MULTILINGUAL_TOKENS = 51_865
 _CODE = "[a-z]{2,3}"
@@ -35,6 +34,32 @@ class Recognizer(Protocol):
 
     def hear(self, windows: Iterable[Window], language: str) -> Iterator[Decoded]:
         """In order."""
+
+
+class _Kind(NamedTuple):
+    weights: str  # the file by which its folder is known
+    recognizer: str  # a class made from that folder, imported on use
+    languages: Callable[[str], list[str]]  # of a folder; none if it is not whole
+
+
+def _whisper_languages(folder: str) -> list[str]:
+    file = next(Path(folder).glob("vocabulary.*"), None)
+    with open(Path(folder, "model.bin"), "rb") as weights:
+        if not (
+            file and b"WhisperSpec" in weights.read(64) and Path(folder, "config.json").is_file()
+        ):
+            return []
+    vocabulary = file.read_text(encoding="utf-8")
+    tokens = json.loads(vocabulary) if file.suffix == ".json" else vocabulary.splitlines()
+    if len(tokens) < _MULTILINGUAL_TOKENS:  # an English one lists the codes too
+        return ["en"]
+    return sorted(re.findall(rf"<\|({_CODE})\|>", vocabulary))
+
+
+_RECOGNIZERS = (
+    _Kind("moonshine.safetensors", "moonshine.model:Moonshine", lambda _: ["en"]),
+    _Kind("model.bin", "whisper:Whisper", _whisper_languages),
+)
 
 
 def model_for(settings: Settings, language: str | None) -> str:
@@ -75,11 +100,8 @@ def load_model(name: str) -> Recognizer:
 @cache
 def _loaded(name: str, identity: object) -> Recognizer:
     folder = folder_of(name)
-    if not _holds_moonshine(folder):
-        return Whisper(folder)
-    from prosum.transforms.speech.recognition.moonshine.model import Moonshine  # numba, onnx
-
-    return Moonshine(Path(folder))
+    kind = _kinds_in(folder)[0]
+    return resolve_name(f"{__package__}.{kind.recognizer}")(folder)
 
 
 def folder_of(name: str) -> str:
@@ -92,7 +114,7 @@ def folder_of(name: str) -> str:
         raise UsageError(
             f"--asr-model {name} is neither a local folder nor one of: {', '.join(_names())}"
         )
-    if not (_holds_moonshine(folder) or _holds_whisper(folder)):
+    if not _languages_of(folder):
         raise UsageError(
             f"--asr-model {name} is not a Whisper model in CTranslate2's format (model.bin, "
             "config.json and a vocabulary); ct2-transformers-converter makes one"
@@ -113,32 +135,14 @@ def _is_repository(name: str) -> bool:
     return bool(_HUB_REPOSITORY.fullmatch(name)) and not Path(name).parent.exists()
 
 
+def _kinds_in(folder: str) -> list[_Kind]:
+    return [kind for kind in _RECOGNIZERS if Path(folder, kind.weights).is_file()]
+
+
 def _weights_in(folder: str) -> storage.File | None:
-    names = (_MOONSHINE_WEIGHTS, _WHISPER_WEIGHTS)
-    files = (storage.stat(storage.join(storage.absolute(folder), name)) for name in names)
-    return next(filter(None, files), None)
-
-
-def _holds_moonshine(folder: str) -> bool:
-    return Path(folder, _MOONSHINE_WEIGHTS).is_file()
-
-
-def _holds_whisper(folder: str) -> bool:
-    weights = _weights_in(folder)
-    return (
-        weights is not None
-        and b"WhisperSpec" in storage.read_range(weights, 0, 64)
-        and Path(folder, "config.json").is_file()
-        and any(Path(folder).glob("vocabulary.*"))
-    )
+    paths = (storage.join(storage.absolute(folder), kind.weights) for kind in _kinds_in(folder))
+    return next(map(storage.stat, paths), None)
 
 
 def _languages_of(folder: str) -> list[str]:
-    if _holds_moonshine(folder):
-        return ["en"]
-    file = next(Path(folder).glob("vocabulary.*"))
-    vocabulary = file.read_text(encoding="utf-8")
-    tokens = json.loads(vocabulary) if file.suffix == ".json" else vocabulary.splitlines()
-    if len(tokens) < _MULTILINGUAL_TOKENS:  # an English one lists the codes too
-        return ["en"]
-    return sorted(re.findall(rf"<\|({_CODE})\|>", vocabulary))
+    return next((kind.languages(folder) for kind in _kinds_in(folder)), [])

@@ -50,11 +50,11 @@ class _Decoding:
 class Moonshine:
     packs_turns = is_multilingual = False
 
-    def __init__(self, folder: Path) -> None:
-        weights = load_file(folder / "moonshine.safetensors")
+    def __init__(self, folder: str) -> None:
+        weights = load_file(Path(folder, "moonshine.safetensors"))
         depth = sum(name.endswith(".ask.matrix") for name in weights)
         self._encoder, self._decoder = Encoder(weights, depth), Decoder(weights, depth)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(str(Path(folder, "tokenizer.json")))
         vocabulary = self._tokenizer.get_vocab(with_added_tokens=False)
         self._marks = [vocabulary[mark] for mark in ",.?"]
         self._unspoken = np.array([n for piece, n in vocabulary.items() if _UNSPOKEN.search(piece)])

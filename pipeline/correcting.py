@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from threadpoolctl import threadpool_limits
+
+from prosum import graph
 from prosum.transforms import storage
 from prosum.transforms.archive.catalog import Catalog
-from prosum.transforms.archive.contents import contents_of
 from prosum.transforms.archive.documents import set_failure, source_described
 from prosum.transforms.archive.edits import making
 from prosum.transforms.archive.edits.stored import (
@@ -17,20 +19,26 @@ from prosum.transforms.archive.edits.stored import (
     read_edits,
     write_edits,
 )
-from prosum.transforms.archive.fingerprints import settings_described
-from prosum.transforms.archive.layout import RECORDED_FILES, UTTERANCES, Archive, read_document
+from prosum.transforms.archive.fingerprints import settings_described, still_hold
+from prosum.transforms.archive.layout import (
+    RECORDED_FILES,
+    UTTERANCES,
+    Document,
+    Folder,
+    read_document,
+)
+from prosum.transforms.archive.ownership import holdings
 from prosum.transforms.archive.publishing import check_room
+from prosum.transforms.archive.steps import with_origins
 from prosum.transforms.archive.utterance_table import Recalled, recalled
-from prosum.transforms.archive.writing import Draft, drafted, redrafted, with_edits, write
+from prosum.transforms.archive.writing import Draft, drafted, with_edits, write
 from prosum.transforms.core.errors import Conflict, InputError, UsageError
 from prosum.transforms.core.records import Meeting, Seconds, Source
 from prosum.transforms.core.reporting import log
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import run_here
+from prosum.transforms.core.steps import One, result_of
 from prosum.transforms.core.wording import counted, plain
-from prosum.transforms.summary.stage import summarizing
-from prosum.transforms.utterances.sentences import transcribing
-from prosum.transforms.utterances.stage import measuring
+from prosum.transforms.summary.records import Summary
 
 
 @dataclass(frozen=True)
@@ -44,7 +52,7 @@ class Changes:
 
 
 def correct(
-    archive: Archive, catalog: Catalog, id: str, changes: Changes, model: bytes | None, prune: bool
+    archive: Folder, catalog: Catalog, id: str, changes: Changes, model: bytes | None, prune: bool
 ) -> int:
     """Returns how many lines were struck. Copies of the meeting get its strikes and names too."""
     earlier = recalled(archive, id)
@@ -59,7 +67,7 @@ def correct(
     record = withheld if "source" in withheld and (undone or not earlier) else None
     if earlier and not record and not any(edits[name].remove for name in undone):
         settings = settings_described(earlier.record["settings"], model)
-        meeting, draft_with = earlier.meeting, partial(redrafted, archive, earlier)
+        meeting, draft_with = earlier.meeting, partial(_redrafted, archive, earlier)
     elif record := record or (earlier and earlier.record):
         settings = settings_described(record["settings"], model)
         meeting = _measured(archive, _as_it_is(source_described(record["source"])), settings)
@@ -74,7 +82,7 @@ def correct(
     for copy in catalog.copies_of(id, meeting.contents.digests) if shared else ():
         if (of_copy := recalled(archive, copy)) and (fitting := _fitting(archive, of_copy, shared)):
             own = _settings_of(of_copy, model)
-            draft = redrafted(archive, of_copy, read_edits(archive, copy) | fitting, own)
+            draft = _redrafted(archive, of_copy, read_edits(archive, copy) | fitting, own)
             drafts.insert(0, _ready(archive, draft, prune))
             log.warning("%s holds the same speech, and is edited too", plain(copy))
 
@@ -83,19 +91,19 @@ def correct(
         write_edits(archive, draft.source.id, own_edits)
     delete_edits(archive, id, undone)
     for draft in drafts:
-        write(archive, draft)
+        _write(archive, draft)
     if record:
         set_failure(archive, id, None)
     return len(before) - len(with_edits(archive, meeting, standing | added))
 
 
-def finish_edits(archive: Archive, id: str, model: bytes | None = None) -> bool:
+def finish_edits(archive: Folder, id: str, model: bytes | None = None) -> bool:
     """Apply any edits that were stored by a command that was then stopped. Says if there were."""
     earlier = recalled(archive, id)
     edits = read_edits(archive, id)
     if not earlier or (earlier.summary and edits.keys() <= set(earlier.record["edits"])):
         return False
-    write(archive, redrafted(archive, earlier, edits, _settings_of(earlier, model)))
+    _write(archive, _redrafted(archive, earlier, edits, _settings_of(earlier, model)))
     return True
 
 
@@ -109,7 +117,7 @@ def _settings_of(earlier: Recalled, model: bytes | None) -> Settings:
     return Settings()
 
 
-def _fitting(archive: Archive, copy: Recalled, edits: Mapping[str, Edit]) -> dict[str, Edit]:
+def _fitting(archive: Folder, copy: Recalled, edits: Mapping[str, Edit]) -> dict[str, Edit]:
     """A copy may share only the recording, and know its speakers otherwise."""
     with suppress(Conflict):
         with_edits(archive, copy.meeting, edits)
@@ -117,11 +125,11 @@ def _fitting(archive: Archive, copy: Recalled, edits: Mapping[str, Edit]) -> dic
     return {name: edit for name, edit in edits.items() if edit.remove}
 
 
-def _ready(archive: Archive, draft: Draft, prune: bool) -> Draft:
+def _ready(archive: Folder, draft: Draft, prune: bool) -> Draft:
     source = draft.source
     ours = check_room(archive, source, draft.files).ours
-    is_gone = any(storage.stat(track.file.path) != track.file for track in source.tracks)
-    if is_gone and not prune and any(n in ours and n not in draft.files for n in RECORDED_FILES):
+    loses_sound = any(name in ours and name not in draft.files for name in RECORDED_FILES)
+    if loses_sound and not (prune or _has_recordings(source)):
         raise UsageError(
             f"{source.paths[0]} has gone, moved or changed, so the highlights cannot be cut "
             "again. Summarize it where it is now, or add --prune to go on without the sound"
@@ -142,17 +150,58 @@ def _as_it_is(source: Source) -> Source:
     )
 
 
-def _measured(archive: Archive, source: Source, settings: Settings) -> Meeting:
-    cache = archive.cache()
-    meeting = run_here([*measuring(settings, cache), *transcribing(settings, cache)], source)
-    return replace(meeting, contents=contents_of(source))
+def _measured(archive: Folder, source: Source, settings: Settings) -> Meeting:
+    meeting = graph.measured_here(source, settings, archive.cache())
+    return with_origins(meeting, settings)
+
+
+def _summary(archive: Folder, meeting: Meeting, settings: Settings) -> Summary:
+    with threadpool_limits(1, "blas"):  # so that sums round as they do on a worker
+        return result_of(graph.summarized(One(meeting), settings, archive.cache()))
 
 
 def _drafted_anew(
-    archive: Archive, meeting: Meeting, edits: Mapping[str, Edit], settings: Settings
+    archive: Folder, meeting: Meeting, edits: Mapping[str, Edit], settings: Settings
 ) -> Draft:
-    stages = summarizing(settings, archive.cache())
-    return drafted(run_here(stages, with_edits(archive, meeting, edits)))
+    return drafted(_summary(archive, with_edits(archive, meeting, edits), settings))
+
+
+def _redrafted(
+    archive: Folder, earlier: Recalled, edits: Mapping[str, Edit], settings: Settings
+) -> Draft:
+    """From the stored lines alone. With the recording gone, its sound stays only if it fits."""
+    meeting, source = with_edits(archive, earlier.meeting, edits), earlier.meeting.source
+    can_be_cut = _has_recordings(source)
+    ranked_by = settings if can_be_cut else replace(settings, transcribe=None)
+    if ranked_by.transcribe == "highlights":
+        meeting = meeting.without_added_text()
+    summary = replace(_summary(archive, meeting, ranked_by), settings=settings)
+    made = {} if can_be_cut else dict.fromkeys(RECORDED_FILES, b"")
+    fits = can_be_cut or (
+        meeting.removed == earlier.meeting.removed
+        and _shown(earlier.summary) == _shown(summary.to_dict())
+    )
+    if made and fits:
+        made |= {n: data for n, data in holdings(archive, source.id).ours.items() if n in made}
+    draft = drafted(summary, made)
+    if not (fits and still_hold(dict(meeting.inputs), source, settings)):
+        draft.document["fingerprint"] = ""  # so that a run which has the files does it properly
+    return draft
+
+
+def _has_recordings(source: Source) -> bool:
+    return all(storage.stat(track.file.path) == track.file for track in source.tracks)
+
+
+def _shown(document: Document) -> list[tuple[float, float]]:
+    kinds = ("utterances", "decisions", "actions")
+    return [(line["start"], line["end"]) for kind in kinds for line in document.get(kind, ())]
+
+
+def _write(archive: Folder, draft: Draft) -> None:
+    """Again, for as long as someone else adds edits meanwhile."""
+    while not write(archive, draft) and (earlier := recalled(archive, draft.source.id)):
+        draft = _redrafted(archive, earlier, read_edits(archive, draft.source.id), draft.settings)
 
 
 def _asked_for(meeting: Meeting, changes: Changes) -> Iterator[Edit]:

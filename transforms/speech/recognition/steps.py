@@ -1,11 +1,11 @@
 """Giving utterances the words that the recognizer hears in them."""
 
 import math
+from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import partial
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from prosum.transforms.core.records import (
     Word,
 )
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import Spread
+from prosum.transforms.core.steps import In, Out, Spread
 from prosum.transforms.core.wording import length
 from prosum.transforms.speech.recognition.cache import WordCache
 from prosum.transforms.speech.recognition.listening import listen
@@ -44,24 +44,47 @@ class Stretch(NamedTuple):
     done: Floats  # by a run that was killed
 
 
-def recognizing(takes: type, settings: Settings, cache: str | None, share: float = 0.6) -> Spread:
-    """Gives words to a Meeting, or to the `wanted` utterances of a record's `meeting`.
+@dataclass
+class Recognizing(Spread[In, Out]):
+    """A step that gives words to some of a meeting's utterances.
 
-    Utterances with text keep it, and only what the `cache` folder lacks is listened to.
+    Those with text keep it, and only what the `cache` folder lacks is listened to.
     """
-    split = partial(_split, settings=settings, cache=cache)
-    work = partial(_work, settings=settings, cache=cache)
-    join = partial(_join, settings=settings, cache=cache)
-    return Spread("recognize", takes, split, work, join, share)
+
+    settings: Settings
+    cache: str | None = None
+    share = 0.5
+
+    @abstractmethod
+    def wanted(self, item: In) -> tuple[Meeting, Mask | bool] | None:
+        """The meeting, and which of its utterances."""
+
+    def split(self, item: In) -> list[Stretch]:
+        wanted = self.wanted(item)
+        return _stretches(*wanted, self.settings, self.cache) if wanted else []
+
+    def work(self, stretch: Stretch) -> WordCache:
+        source, track, turns, done = stretch
+        # What a killed run has left of this stretch keeps its own file.
+        name = f"-{track}-{turns[0, 0]:09.2f}-{np.diff(done).sum():.2f}"
+        part = WordCache(self.cache, source, self.settings, name)
+        listen(_tracks(source, track), turns, done, self.settings, part.heard(track), part)
+        return part
+
+    def with_words(self, meeting: Meeting, rows: Mask | bool, parts: list[WordCache]) -> Meeting:
+        if not (wanted := _to_hear(meeting, rows)).any():
+            return meeting
+        known = WordCache(self.cache, meeting.source, self.settings).load()
+        known.gather(parts)
+        return _given_words(meeting, wanted, known)
 
 
 def _wordless(meeting: Meeting) -> Mask:
     return np.array([not utterance.text for utterance in meeting.utterances])
 
 
-def _wanted(item: Any) -> tuple[Meeting, Mask]:
-    meeting, rows = (item, True) if isinstance(item, Meeting) else (item.meeting, item.wanted)
-    return meeting, rows & _wordless(meeting) & bool(meeting.source.tracks)
+def _to_hear(meeting: Meeting, rows: Mask | bool) -> Mask:
+    return rows & _wordless(meeting) & bool(meeting.source.tracks)
 
 
 def _by_track(meeting: Meeting, wanted: Mask) -> Iterator[tuple[int, Indices, Floats]]:
@@ -81,8 +104,10 @@ def _turns(meeting: Meeting, rows: Indices) -> Floats:
     return turns_of(meeting.bounds[rows], speakers, _wordless(meeting)[rows])
 
 
-def _split(item: Any, settings: Settings, cache: str | None) -> list[Stretch]:
-    meeting, wanted = _wanted(item)
+def _stretches(
+    meeting: Meeting, asked: Mask | bool, settings: Settings, cache: str | None
+) -> list[Stretch]:
+    wanted = _to_hear(meeting, asked)
     if not wanted.any():
         return []
     source, stretches = meeting.source, []
@@ -109,28 +134,9 @@ def _even_shares(turns: Floats) -> list[Floats]:
     return [turns[numbers == number] for number in np.unique(numbers)]
 
 
-def _work(stretch: Stretch, settings: Settings, cache: str | None) -> WordCache:
-    source, track, turns, done = stretch
-    # What a killed run has left of this stretch keeps its own file.
-    name = f"-{track}-{turns[0, 0]:09.2f}-{np.diff(done).sum():.2f}"
-    part = WordCache(cache, source, settings, name)
-    listen(_tracks(source, track), turns, done, settings, part.heard(track), part)
-    return part
-
-
-def _join(item: Any, parts: list[WordCache], settings: Settings, cache: str | None) -> Any:
-    meeting, wanted = _wanted(item)
-    if not wanted.any():
-        return item
-    known = WordCache(cache, meeting.source, settings).load()
-    known.gather(parts)
-    meeting = _given_words(meeting, wanted, known)
-    return meeting if isinstance(item, Meeting) else replace(item, meeting=meeting)
-
-
 def with_known_words(meeting: Meeting, cache: str) -> tuple[Meeting, float]:
     """Earlier runs' words, and the share of the wordless speech that they heard. Needs no model."""
-    meeting, wordless = _wanted(meeting)
+    wordless = _to_hear(meeting, True)
     if not wordless.any():
         return meeting, 0.0
     known, wanted = WordCache.of_any_model(cache, meeting.source), wordless.copy()

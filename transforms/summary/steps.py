@@ -1,17 +1,17 @@
-"""The stages from a measured meeting to its summary."""
+"""The steps from a measured meeting to its summary."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from prosum.transforms.core.records import Indices, Mask, Meeting, Ranking, Source
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import Stage, Step
+from prosum.transforms.core.steps import Step
 from prosum.transforms.core.wording import length
 from prosum.transforms.ranking import rank
 from prosum.transforms.ranking.sentences import find_sentences
-from prosum.transforms.speech.recognition.stage import recognizing, with_known_words
+from prosum.transforms.speech.recognition.cache import WordCache
+from prosum.transforms.speech.recognition.steps import Recognizing, with_known_words
 from prosum.transforms.summary.budget import oversized, select
 from prosum.transforms.summary.composing import compose
 from prosum.transforms.summary.quality import score_summary
@@ -30,20 +30,45 @@ class Choice:
     first_wanted: Mask | None = None  # once `wanted` has been widened to whole sentences
 
 
-def summarizing(settings: Settings, cache: str | None = None) -> list[Stage]:
-    """From a Meeting to a Summary. Recognized words are kept below the `cache` folder."""
-    wording: list[Stage] = []
-    if settings.transcribe == "highlights":
-        recognize = recognizing(Choice, settings, cache, share=0.2)
-        widening: list[Stage] = [Step("widen", Choice, _widen), recognize]
-        wording = [recognize, *widening * _WIDENINGS]
-    elif settings.transcribe is None and cache:
-        wording = [Step("widen", Choice, partial(_as_once_heard, cache=cache))]
-    return [
-        Step("rank", Meeting, partial(choose, settings=settings)),
-        *wording,
-        Step("compose", Choice, partial(_summary_of, settings=settings)),
-    ]
+@dataclass
+class Rank(Step[Meeting, Choice]):
+    settings: Settings
+
+    def process(self, meeting: Meeting) -> Choice:
+        return choose(meeting, self.settings)
+
+
+class RecognizeChosen(Recognizing[Choice, Choice]):
+    def wanted(self, choice: Choice) -> tuple[Meeting, Mask]:
+        return choice.meeting, choice.wanted
+
+    def join(self, choice: Choice, parts: list[WordCache]) -> Choice:
+        """Sentences that run on into another turn are few, so their ends are heard right here."""
+        choice = replace(choice, meeting=self.with_words(*self.wanted(choice), parts))
+        for _ in range(_WIDENINGS):
+            choice = _widen(choice)
+            more = list(map(self.work, self.split(choice)))
+            choice = replace(choice, meeting=self.with_words(*self.wanted(choice), more))
+        return choice
+
+
+@dataclass
+class Compose(Step[Choice, Summary]):
+    """Without --transcribe, the chosen lines still get any words that they once had."""
+
+    settings: Settings
+    cache: str | None = None
+
+    def process(self, choice: Choice) -> Summary:
+        if self.settings.transcribe is None and self.cache:
+            choice = _as_once_heard(choice, self.cache)
+        if choice.first_wanted is not None:
+            kept = narrowed(
+                choice.meeting, choice.wanted, choice.ranking.order, choice.first_wanted
+            )
+            choice = replace(choice, wanted=kept)
+        summary = compose(choice.meeting, choice.ranking, self.settings, choice.wanted)
+        return replace(summary, quality=score_summary(choice.meeting, choice.wanted))
 
 
 def choose(meeting: Meeting, settings: Settings) -> Choice:
@@ -104,11 +129,3 @@ def _as_once_heard(choice: Choice, cache: str) -> Choice:
     for _ in range(0 if was_read else _WIDENINGS):
         choice = _widen(choice)
     return choice
-
-
-def _summary_of(choice: Choice, settings: Settings) -> Summary:
-    if choice.first_wanted is not None:
-        kept = narrowed(choice.meeting, choice.wanted, choice.ranking.order, choice.first_wanted)
-        choice = replace(choice, wanted=kept)
-    summary = compose(choice.meeting, choice.ranking, settings, choice.wanted)
-    return replace(summary, quality=score_summary(choice.meeting, choice.wanted))

@@ -14,16 +14,17 @@ from typing import TYPE_CHECKING
 
 from prosum.execution.batches import batches, lane_count
 from prosum.execution.lanes import run_in_lanes
+from prosum.settling import finish
 from prosum.transforms import storage
-from prosum.transforms.archive.layout import Archive
-from prosum.transforms.archive.metrics import Run, finish, read_tally, write_metrics
+from prosum.transforms.archive.layout import Folder
+from prosum.transforms.archive.metrics import Run, read_tally, write_metrics
 from prosum.transforms.core.process import cores
 from prosum.transforms.core.records import Source
 from prosum.transforms.core.reporting import report_failure, report_progress
 from prosum.transforms.core.tally import Tally
 
 if TYPE_CHECKING:
-    from prosum.execution.runner import Runner
+    from prosum.execution.beam_options import Runner
 
 
 def _report_for_workers(sources: list[Source], tally: Tally) -> None:
@@ -36,30 +37,32 @@ def _report_for_workers(sources: list[Source], tally: Tally) -> None:
         report_progress(meeting_id, 1)
 
 
-def _run_batch(sources: list[Source], run: Run, reuse: bool, arguments: tuple[str, ...]) -> Tally:
-    from prosum.execution.runner import Runner
-    from prosum.graph import summarize_graph
+def _as_planned(sources: list[Source]) -> tuple[list[Source], Tally]:
+    return sources, Tally()
+
+
+def _run_batch(sources: list[Source], run: Run, arguments: tuple[str, ...]) -> Tally:
+    from prosum.beam_job import summarize_job
+    from prosum.execution.beam_options import Runner
 
     runner = Runner(arguments)
     with TemporaryDirectory(prefix="prosum-") as folder:
-        part = replace(run, archive=Archive(storage.absolute(folder)))
+        part = replace(run, archive=Folder(storage.absolute(folder)))
         save = partial(write_metrics, part)
-        runner.run(partial(summarize_graph, start=sources.copy, run=run, reuse=reuse, save=save))
+        runner.run(partial(summarize_job, start=partial(_as_planned, sources), run=run, save=save))
         tally = read_tally(part)
     if not runner.is_in_process:
         _report_for_workers(sources, tally)
     return tally
 
 
-def run_locally(
-    run: Run, due: list[Source], tally: Tally, runner: Runner | None, reuse: bool
-) -> Tally:
+def run_locally(run: Run, due: list[Source], tally: Tally, runner: Runner | None) -> Tally:
     workers = runner.workers if runner else cores()
     lanes = lane_count(due, run.settings, workers) if not runner or runner.is_in_process else 1
     threads = math.ceil(workers / lanes)
     arguments = (*(runner.arguments if runner else ()), f"--direct_num_workers={threads}")
     jobs = [
-        partial(_run_batch, sources, run, reuse, arguments)
+        partial(_run_batch, sources, run, arguments)
         for sources in batches(due, run.settings, threads, lanes)
     ]
     for finished in run_in_lanes(jobs, lanes):
@@ -73,21 +76,20 @@ def run_on_cluster(
     due: list[Source],
     tally: Tally,
     runner: Runner,
-    reuse: bool,
     settle: Callable[[], object],
 ) -> Tally | None:
     """None if the job was only submitted.
 
     The job settles and finishes the run itself: a launcher has minutes, and may not wait.
     """
-    from prosum.graph import summarize_graph
+    from prosum.beam_job import summarize_job
 
-    def start() -> list[Source | Tally]:
+    def start() -> tuple[list[Source], Tally]:
         settle()
-        return [tally, *due]
+        return due, tally
 
     save = partial(finish, run)
-    runner.run(partial(summarize_graph, start=start, run=run, reuse=reuse, save=save))
+    runner.run(partial(summarize_job, start=start, run=run, save=save))
     if not runner.waits:
         return None
     finished = read_tally(run)
