@@ -1,4 +1,4 @@
-"""CPU seconds of this checkout's command against those of earlier commits, in one run.
+"""CPU seconds of the latest commit's command against those of earlier commits, in one run.
 
 Each commit is installed over this environment's libraries. The two commands take turns, after a
 short run that compiles their kernels, and each one's least counts.
@@ -74,11 +74,11 @@ def bare_inputs(scratch: str, seconds: int) -> dict[str, Path]:
     return inputs
 
 
-def cpu_of(program: str | None, inputs: Path, option: str) -> float:
+def cpu_of(program: str, inputs: Path, option: str) -> float:
     output = inputs.with_suffix(".out")
     cost = prosum("summarize", inputs, "--output", output, option, program=program)
     if len(list(output.glob("meetings/*/summary.json"))) != len({p.stem for p in inputs.iterdir()}):
-        sys.exit(f"{program or 'This checkout'} did not summarize every meeting")
+        sys.exit(f"{program} did not summarize every meeting")
     shutil.rmtree(output)
     return cost.cpu
 
@@ -93,15 +93,16 @@ def main() -> None:
     parser.add_argument("--bare-seconds", type=int, default=600)
     parser.add_argument("--rounds", type=int, default=3)
     given = parser.parse_args()
+    head = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=CHECKOUT, text=True).strip()
     kinds = {
         "tables": (table_inputs, given.tables_seconds, given.tables_commit, "--formats=md"),
         "bare": (bare_inputs, given.bare_seconds, given.bare_commit, "--transcribe=all"),
     }
-    print("| Input | Commit | Its CPU s | This checkout's | Ratio | Each round |")
+    print("| Input | Commit | Its CPU s | The latest's | Ratio | Each round |")
     print("| --- | --- | ---: | ---: | ---: | --- |")
     for kind in [given.only] if given.only else kinds:
         make_inputs, seconds, commit, option = kinds[kind]
-        programs = (installed(commit, given.folder.resolve()), None)
+        programs = [installed(each, given.folder.resolve()) for each in (commit, head)]
         with tempfile.TemporaryDirectory(dir=given.folder) as scratch:
             cases = make_inputs(scratch, seconds)
             os.sync()  # or writing the inputs to disk would take a core from the runs

@@ -60,7 +60,9 @@ class _Apply(beam.PTransform):
             done = items | "Process" >> self._do(_process)
             return done[None], [done]
         split = items | "Split" >> self._do(_split, "whole", "piece")
-        parts = split.piece | "Spread" >> beam.Reshuffle() | "Work" >> self._do(_work)
+        # Each piece has a key of its own. Reshuffle would do the same, at five more ParDos.
+        pieces = split.piece | "Spread" >> beam.GroupByKey().with_input_types(tuple[str, Any])
+        parts = pieces | "Work" >> self._do(_work)
         joined = (
             (split.whole, parts[None])
             | "All parts" >> beam.Flatten()
@@ -133,10 +135,12 @@ def _split(item: Any, step: Spread) -> Iterator[Any]:
     else:
         yield TaggedOutput("whole", (_key(source), (0, item, tally)))
         for number, piece in enumerate(pieces, 1):
-            yield TaggedOutput("piece", _Piece(source, number, len(pieces), piece))
+            own_key = f"{_key(source)} {number}"
+            yield TaggedOutput("piece", (own_key, _Piece(source, number, len(pieces), piece)))
 
 
-def _work(piece: _Piece, step: Spread) -> Iterator[Any]:
+def _work(grouped: tuple[str, Iterable[_Piece]], step: Spread) -> Iterator[Any]:
+    [piece] = grouped[1]
     part, tally = attempt(name_of(step), piece.source, step.work, piece.content)
     report_progress(piece.source.id, step.share / piece.of)
     yield _key(piece.source), (piece.number, part, tally)

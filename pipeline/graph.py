@@ -6,20 +6,27 @@ a side output, and one that does not need a step passes straight through it.
 
 from prosum.transforms.archive.metrics import Run
 from prosum.transforms.archive.steps import ApplyEdits, Publish, RecallOrRead
-from prosum.transforms.core.records import Meeting, Source
+from prosum.transforms.core.records import Kinds, Meeting, Source
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.steps import Flow, One, result_of
 from prosum.transforms.summary.records import Summary
 from prosum.transforms.summary.steps import Compose, Rank, RecognizeChosen
 from prosum.transforms.utterances.scripts import AlignScript, FindScriptsSpeech
 from prosum.transforms.utterances.sentences import RecallWords, Recognize
-from prosum.transforms.utterances.steps import FitTranscript, Listen, Measure, Read, Reading
+from prosum.transforms.utterances.steps import (
+    AsTranscribed,
+    FitTranscript,
+    Listen,
+    Measure,
+    Read,
+    Reading,
+)
 
 
-def archived(sources: Flow[Source], run: Run) -> Flow[Summary]:
+def archived(sources: Flow[Source], run: Run, kinds: Kinds = Kinds()) -> Flow[Summary]:
     settings, cache = run.settings, run.archive.cache()
     readings = sources | RecallOrRead(run)
-    meetings = measured(readings, settings, cache, run.has_scripts) | ApplyEdits(run)
+    meetings = measured(readings, settings, cache, kinds) | ApplyEdits(run)
     return summarized(meetings, settings, cache) | Publish(run)
 
 
@@ -28,15 +35,15 @@ def unarchived(sources: Flow[Source], settings: Settings) -> Flow[Summary]:
 
 
 def measured(
-    readings: Flow[Reading], settings: Settings, cache: str | None = None, has_scripts: bool = True
+    readings: Flow[Reading], settings: Settings, cache: str | None = None, kinds: Kinds = Kinds()
 ) -> Flow[Meeting]:
-    if settings.uses_speech_model and has_scripts:  # * times for an untimed transcript
+    if not kinds.recordings:
+        return readings | AsTranscribed()
+    if kinds.scripts and settings.uses_speech_model:  # * times for an untimed transcript
         readings = readings | FindScriptsSpeech(settings) | AlignScript(settings, cache)
-    meetings = (
-        readings
-        | FitTranscript(settings)  # * does it keep time with the sound, and who says each line?
-        | Listen(settings)  # * speech and voices, wherever no transcript gives them
-    )
+    if kinds.transcripts:  # * does it keep time with the sound, and who says each line?
+        readings = readings | FitTranscript(settings)
+    meetings = readings | Listen(settings)  # * speech and voices, where no transcript gives them
     if settings.transcribe == "all":
         meetings = meetings | Recognize(settings, cache)  # * words, cut into sentences
     elif settings.transcribe is None and cache:

@@ -39,7 +39,6 @@ def prepare(inputs: Sequence[str], run: Run, exclude: Sequence[str] = ()) -> Job
     found = discover(inputs, run.archive.root, exclude)
     catalog = survey(run.archive)
     plan = make_plan(found, run, catalog)
-    run = replace(run, has_scripts=any(source.script for source in plan.due))
     return Job(run, found, catalog, plan)
 
 

@@ -19,7 +19,7 @@ from prosum.transforms import storage
 from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.metrics import Run, read_tally, write_metrics
 from prosum.transforms.core.process import cores
-from prosum.transforms.core.records import Source
+from prosum.transforms.core.records import Kinds, Source
 from prosum.transforms.core.reporting import report_failure, report_progress
 from prosum.transforms.core.tally import Tally
 
@@ -49,7 +49,15 @@ def _run_batch(sources: list[Source], run: Run, arguments: tuple[str, ...]) -> T
     with TemporaryDirectory(prefix="prosum-") as folder:
         part = replace(run, archive=Folder(storage.absolute(folder)))
         save = partial(write_metrics, part)
-        runner.run(partial(summarize_job, start=partial(_as_planned, sources), run=run, save=save))
+        runner.run(
+            partial(
+                summarize_job,
+                start=partial(_as_planned, sources),
+                run=run,
+                save=save,
+                kinds=Kinds.among(sources),
+            )
+        )
         tally = read_tally(part)
     if not runner.is_in_process:
         _report_for_workers(sources, tally)
@@ -89,7 +97,7 @@ def run_on_cluster(
         return due, tally
 
     save = partial(finish, run)
-    runner.run(partial(summarize_job, start=start, run=run, save=save))
+    runner.run(partial(summarize_job, start=start, run=run, kinds=Kinds.among(due), save=save))
     if not runner.waits:
         return None
     finished = read_tally(run)

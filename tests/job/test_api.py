@@ -20,7 +20,7 @@ from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.metrics import Run
 from prosum.transforms.audio import tape
 from prosum.transforms.core.errors import InputError, StorageError
-from prosum.transforms.core.records import Meeting
+from prosum.transforms.core.records import Kinds, Meeting
 from prosum.transforms.core.settings import Budget, Settings
 from prosum.transforms.core.steps import One, Spread
 from prosum.transforms.utterances import measure
@@ -110,7 +110,7 @@ class Names(list):
 def test_the_graph_holds_only_the_steps_that_the_options_need_and_each_once(
     transcribe, has_scripts, extra
 ):
-    run = Run(Folder("/out"), Settings(transcribe=transcribe), has_scripts=has_scripts)
+    run = Run(Folder("/out"), Settings(transcribe=transcribe))
     always = [
         "recall or read",
         "fit transcript",
@@ -121,7 +121,7 @@ def test_the_graph_holds_only_the_steps_that_the_options_need_and_each_once(
         "compose",
         "publish",
     ]
-    names = graph.archived(Names(), run)
+    names = graph.archived(Names(), run, Kinds(scripts=has_scripts))
     assert [name for name in names if name in always] == always
     assert [name for name in names if name not in always] == extra
 

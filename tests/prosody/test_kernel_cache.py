@@ -7,15 +7,14 @@ from pathlib import Path
 import pytest
 
 SCRIPT = """
-import logging, numpy as np
+import logging, sys, numpy as np
 from concurrent.futures import ThreadPoolExecutor
 from prosum.transforms.prosody.features import measure
 logging.basicConfig()
 tone = np.sin(np.arange(8000, dtype="f") * np.pi / 40)
 pitches = ThreadPoolExecutor(2).map(lambda _: measure([tone], "fast")["f0_mean"].item(), "ab")
 assert [round(pitch) for pitch in pitches] == [200, 200]
-from prosum.transforms.prosody.kernels.candidates import find_candidates
-print("cached" if find_candidates.cache_hits else "compiled")
+print("compiled" if "numba" in sys.modules else "cached")
 """
 
 
@@ -48,6 +47,9 @@ def test_a_read_only_install_compiles_once(tmp_path):
     install = Install(tmp_path)
     install.make_read_only()
     assert [install.measure().stdout for _ in "ab"] == ["compiled\n", "cached\n"]
+    [code] = install.user_cache.glob("prosum/kernels-*")
+    code.write_bytes(code.read_bytes()[:-100])
+    assert install.measure().stdout == "compiled\n"
 
 
 @pytest.mark.heavy

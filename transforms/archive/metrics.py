@@ -20,7 +20,6 @@ class Run:
     settings: Settings
     prunes: bool = False
     forces: bool = False
-    has_scripts: bool = True  # some meeting that is due has an untimed transcript
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     suffix: str = field(default_factory=lambda: secrets.token_hex(2))
 

@@ -78,6 +78,21 @@ class Source:
         return [file.path for file in self.files]
 
 
+class Kinds(NamedTuple):
+    """Which kinds of file may be among some meetings. The graph leaves out steps for the others."""
+
+    recordings: bool = True
+    transcripts: bool = True  # beside a recording
+    scripts: bool = True
+
+    @classmethod
+    def among(cls, sources: Sequence[Source]) -> "Kinds":
+        heard = [source for source in sources if source.tracks]
+        return cls(
+            bool(heard), any(s.transcript or s.script for s in heard), any(s.script for s in heard)
+        )
+
+
 class Word(NamedTuple):
     start: Seconds
     end: Seconds

@@ -23,10 +23,8 @@ from prosum.transforms.prosody.contours import (
     PitchAnalysis,
     frame_counts,
 )
-from prosum.transforms.prosody.kernels.candidates import find_candidates
-from prosum.transforms.prosody.kernels.levels import frame_levels, smoothed_power, squares_and_peaks
-from prosum.transforms.prosody.kernels.path import best_paths
-from prosum.transforms.prosody.kernels.simd import WIDTH, call
+from prosum.transforms.prosody.kernels import WIDTH
+from prosum.transforms.prosody.native import call
 from prosum.transforms.prosody.tables import Singles
 
 _SAMPLE_BYTES = 4
@@ -64,7 +62,7 @@ def contours(slices: Sequence[Samples]) -> Contours:
         slices=len(held),
     )
     squares, peaks = np.empty((2, batch.slices))
-    call(squares_and_peaks, *batch, squares, peaks)
+    call("squares_and_peaks", *batch, squares, peaks)
     return Contours(
         pitch=_pitch(batch, peaks, PITCH),
         intensity=_intensity(batch, INTENSITY),
@@ -88,7 +86,7 @@ def _intensity(batch: _Batch, analysis: IntensityAnalysis) -> Contour:
     frames, weights = _frames(batch, analysis), tables.intensity_weights(analysis)
     centres = (frames.positions + 1.0 + 0.5).astype(np.int64) - 1
     power = np.empty(len(centres))
-    call(smoothed_power, *batch, frames.counts, centres, weights, len(weights) // 2, power)
+    call("smoothed_power", *batch, frames.counts, centres, weights, len(weights) // 2, power)
     return Contour(10 * np.log10(np.maximum(power / _HEARING_THRESHOLD, 1e-30)), frames.counts)
 
 
@@ -108,7 +106,7 @@ def _pitch(batch: _Batch, peaks: Floats, analysis: PitchAnalysis) -> Contour:
 
     candidates, octaves = _vectors(2 * len(padded)), np.empty(len(analysed))
     call(
-        find_candidates,
+        "find_candidates",
         *(column[padded] for column in described),
         len(padded),
         *table,
@@ -119,7 +117,7 @@ def _pitch(batch: _Batch, peaks: Floats, analysis: PitchAnalysis) -> Contour:
         candidates,
     )
     scratch = _vectors(1)
-    call(best_paths, candidates, counts, batch.slices, jump_cost, switch_cost, scratch, octaves)
+    call("best_paths", candidates, counts, batch.slices, jump_cost, switch_cost, scratch, octaves)
     pitch = np.zeros(len(contested))
     pitch[analysed] = analysis.ceiling * np.exp2(-octaves)
     return Contour(pitch, frames.counts)
@@ -133,7 +131,7 @@ def _describe(
     starts = (frames.positions + 1.0).astype(np.int64) - size // 2
     addresses = np.repeat(batch.addresses, frames.counts) + starts * _SAMPLE_BYTES
     means, local_peaks = np.empty((2, len(addresses)), dtype=np.float32)
-    call(frame_levels, addresses, len(addresses), window, size, period, means, local_peaks)
+    call("frame_levels", addresses, len(addresses), window, size, period, means, local_peaks)
 
     scales = np.repeat(1 / np.where(peaks > 1e-30, peaks, np.inf), frames.counts)
     silence = analysis.silence_threshold / (1 + analysis.voicing_threshold)

@@ -22,7 +22,6 @@ def measure(slices: Sequence[Samples], engine: str) -> dict[str, Floats]:
     """
     if engine == "praat":
         require("parselmouth", "--engine praat")
-    # Imported on use: loading the fast engine takes most of a second.
     return features(import_module(f"{__package__}.{engine}").contours(slices), slices)
 
 

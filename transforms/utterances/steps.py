@@ -69,6 +69,12 @@ class Read(Step[Source, Reading]):
             return alone.without_text(error)
 
 
+class AsTranscribed(Step[Reading, Meeting]):
+    def process(self, reading: Reading) -> Meeting:
+        assert reading.meeting is not None
+        return reading.meeting
+
+
 @dataclass
 class FitTranscript(Spread[Reading, Reading]):
     """The same pass finds its speakers or, if it names them, measures its lines as they stand."""

@@ -8,15 +8,12 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from prosum.transforms.core.reporting import log
-
-WIDTH = 16
+from prosum.transforms.prosody.kernels import WIDTH
 
 # For annotations: these exist only in compiled code.
 Lanes = Any
@@ -29,23 +26,7 @@ compiled = numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrappe
 
 def exported(*arguments: types.Type) -> Callable[[Callable[..., None]], Any]:
     """Compile a function that Python will call."""
-
-    def compile(function: Callable[..., None]) -> Any:
-        try:
-            return numba.cfunc(types.void(*arguments), cache=True, **_OPTIONS)(function)
-        except RuntimeError:  # how numba says that it has nowhere to write
-            log.warning("Every run compiles %s: set NUMBA_CACHE_DIR.", function.__name__)
-            return numba.cfunc(types.void(*arguments), **_OPTIONS)(function)
-
-    return compile
-
-
-def call(kernel: Any, *arguments: np.ndarray | int | float) -> None:
-    """Arrays pass as pointers."""
-    kinds = zip(arguments, kernel.ctypes.argtypes, strict=True)
-    kernel.ctypes(
-        *(a.ctypes.data_as(kind) if isinstance(a, np.ndarray) else a for a, kind in kinds)
-    )
+    return numba.cfunc(types.void(*arguments), **_OPTIONS)
 
 
 class _Vector(types.Type):
