@@ -51,19 +51,19 @@ class _Matcher:
         for source in self._found.sources:
             here = [id for id in by_name[_last(source.origin)] if by_place[id] == source.origin]
             if source.id not in self._owners and (own := self._claim(source, here)):
-                source = self._owners[own] = _under(own, source)
+                source = self._owners[own] = replace(source, id=own)
             is_new = self._owners.get(source.id) is not source
             (new if is_new else matches.sources).append(source)
 
         changed = [s for s in matches.sources if not _has_versions(s, self._rows[s.id])]
-        if (self._unclaimed and new) or self._is_guarded:
+        if self._is_guarded:
             in_parallel(self._digests, [*new, *changed], *(s.paths[0] for s in [*new, *changed]))
         for source in new:
-            alike = [*by_name[_last(source.origin)], *self._by_version[source.files[0].version]]
-            same = [id for id in alike if id in self._unclaimed and self._is_same(source, id)]
-            same += self._holding(source) if self._unclaimed and not same else []
-            if own := self._claim(source, (id for id in same if self._has_left(source, id))):
-                source = _under(own, source)
+            # The mark that an earlier release left can learn what its files hold only if it moves.
+            marks = [id for id in self._with_version(source) if id in self._catalog.removed]
+            ids = (id for id in [*by_name[_last(source.origin)], *marks] if self._moved(source, id))
+            if own := self._claim(source, ids):
+                source = replace(source, id=own)
                 matches.moved.append(source)
             changed.append(source)
             matches.sources.append(source)
@@ -86,32 +86,35 @@ class _Matcher:
                 return id
         return None
 
-    def _has_left(self, source: Source, id: str) -> bool:
+    def _moved(self, source: Source, id: str) -> bool:
         """Under another id, a copy is another meeting for as long as the original is there."""
-        paths = self._unclaimed[id]["source_files"] if id in self._unclaimed else None
-        return paths is not None and (id == source.id or not any(map(self._found.exists, paths)))
-
-    def _is_same(self, source: Source, id: str) -> bool:
-        """Without opening it: a file keeps its size and time when it is moved."""
-        row, file = self._rows[id], source.files[0]
+        if not (row := self._unclaimed.get(id)):
+            return False
         if not row["source_versions"]:
             summary = read_document(self._archive.meeting(id, SUMMARY)) or {}
             record = full_record(stored_table(self._archive, id), summary)
-            return migration.has_first_release_files(source, record)
-        names = map(_last, row["source_files"])
-        return any(
-            version == file.version and (name == file.name or row["digests"] is None)
-            for name, version in zip(names, row["source_versions"], strict=True)
+            is_same = migration.has_first_release_files(source, record)
+        else:  # a file keeps its size and time when it is moved, so it need not be opened
+            is_same = source.files[0].version in row["source_versions"] or not set(
+                self._digests(source) if row["digests"] else ()
+            ).isdisjoint(row["digests"] or ())
+        return is_same and (
+            id == source.id or not any(map(self._found.exists, row["source_files"]))
         )
 
     def _holding(self, source: Source) -> list[str]:
-        return sorted({id for digest in self._digests(source) for id in self._by_digest[digest]})
+        by_content = {id for digest in self._digests(source) for id in self._by_digest[digest]}
+        return sorted({*by_content, *self._with_version(source)})
+
+    def _with_version(self, source: Source) -> list[str]:
+        return self._by_version[source.files[0].version]
 
     @cached_property
     def _by_version(self) -> dict[str, list[str]]:
+        """An earlier release stored no digests, and its files may have gone to other names."""
         ids = defaultdict(list)
         for id, row in self._unclaimed.items():
-            for version in row["source_versions"] or ():
+            for version in (row["digests"] is None and row["source_versions"]) or ():
                 ids[version].append(id)
         return ids
 
@@ -143,12 +146,6 @@ def _digests(source: Source) -> list[str]:
 
 def _has_versions(source: Source, row: Document) -> bool:
     return [file.version for file in source.files] == row["source_versions"]
-
-
-def _under(id: str, source: Source) -> Source:
-    """A renamed file gives its meeting a new title, and links to the meeting keep working."""
-    name = _last(source.id)
-    return replace(source, id=id, title=source.title or (None if name == _last(id) else name))
 
 
 def _last(path: str) -> str:

@@ -199,7 +199,7 @@ def test_the_transform_keeps_an_archive_with_its_edits(workspace):
     assert_writes([])
     workspace.path("a.csv").rename(workspace.path("b.csv"))
     assert_writes(["b"])
-    assert len(prosum.Archive(workspace.output).search("zebra")) == 11
+    assert len(prosum.Archive(workspace.output).search("zebra", meeting="b")) == 11
 
 
 def test_python_and_the_command_agree(workspace):

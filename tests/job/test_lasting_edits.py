@@ -62,8 +62,7 @@ def test_a_strike_follows_the_meeting_to_another_name(struck, how):
     for options in ([], ["--prune"], ["--force"]):
         assert struck.summarize(*WHOLE, *options) == 0
         assert published_lines(struck.output) == EVERY - {7}
-    assert struck.ids == (["m", "m2"] if how == "copied" else ["m"])
-    assert struck.summary(struck.ids[-1])["title"] == "m2"
+    assert struck.ids == {"copied": ["m", "m2"], "moved": ["old/m2"]}.get(how, ["m2"])
 
 
 def test_a_strike_outlasts_pruning_and_a_file_that_takes_its_name(struck, tmp_path):
@@ -103,7 +102,7 @@ def test_removing_a_duplicate_leaves_the_original_free_to_be_copied(meeting):
     meeting.run("remove", "twice")
     meeting.path("m.vtt").rename(meeting.path("final.vtt"))
     meeting.summarize(*WHOLE, "--prune")
-    assert meeting.ids == ["m"] and meeting.summary("m")["title"] == "final"
+    assert meeting.ids == ["final"]
 
 
 @pytest.mark.parametrize("recut", ["words", "speakers"])

@@ -44,16 +44,20 @@ class RecallOrRead(Step[Source, Reading]):
             meeting = earlier.meeting
             is_heard_anew = settings.transcribe and not meeting.cut_by
             return Reading(source, meeting.without_added_text() if is_heard_anew else meeting)
-        return Read(settings).process(source)
+        reading = Read(settings).process(source)
+        read = reading.transcript  # whose digests are taken now, to save reading it again
+        return replace(reading, transcript=read and with_origins(read, settings, read))
 
     def tally(self, source: Source, reading: Reading) -> Tally:
         return Tally({"features_reused": 1} if reading.meeting and source.tracks else {})
 
 
-def with_origins(meeting: Meeting, settings: Settings) -> Meeting:
+def with_origins(
+    meeting: Meeting, settings: Settings, transcript: Meeting | None = None
+) -> Meeting:
     """A meeting that was just measured, with all that will let it be known and reused."""
     source = meeting.source
-    contents = contents_of(source, None if source.tracks else meeting)
+    contents = contents_of(source, transcript if source.tracks else meeting)
     return replace(meeting, contents=contents, inputs=fingerprints.of_measuring(source, settings))
 
 
