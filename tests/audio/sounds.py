@@ -1,6 +1,7 @@
 """Sounds to test with, and the whole way from a file to a measured meeting."""
 
 import pickle
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -57,7 +58,7 @@ def measured(recording, transcript=None):
     spans = pickle.loads(pickle.dumps(plan_spans(source, transcript)))
     parts = [pass_over(span, Settings()) for span in reversed(spans)][::-1]
     parts = pickle.loads(pickle.dumps(parts))
-    return with_prosody(assemble(source, transcript, parts), parts)
+    return with_prosody(replace(assemble(source, transcript, parts), source=source), parts)
 
 
 def assert_same_sound(clip, original, within=0.002):

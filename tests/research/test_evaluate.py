@@ -95,8 +95,8 @@ def test_word_statistics_are_the_corpuss(command, tmp_path, out):
 def test_a_recording_is_measured_once(command, tmp_path, out, monkeypatch):
     soundfile.write(tmp_path / "call.wav", 0.3 * np.sin(np.arange(64_000) / 20), 16_000)
     (tmp_path / "call.csv").write_text("start,end,label\n0,1,0\n1,4,1\n")
-    spans, open_tape = [], measure.open_tape
-    monkeypatch.setattr(measure, "open_tape", lambda *a: spans.append(a) or open_tape(*a))
+    spans, prosody = [], measure.measure
+    monkeypatch.setattr(measure, "measure", lambda *a: spans.append(a) or prosody(*a))
     assert command("evaluate", tmp_path, "-o", out, "--rankers=walk,auto,longest")[0] == 0
     assert (len(spans), len(rows_in(out))) == (1, 9)
     assert rows_in(out)[0]["rouge1_f"] is None

@@ -11,7 +11,7 @@ import prosum
 from prosum.transforms.audio.clips import read_clips
 from prosum.transforms.core.records import SAMPLE_RATE
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.speech.recognition import models, stage
+from prosum.transforms.speech.recognition import models, steps
 from prosum.transforms.speech.recognition.moonshine.model import first_frames, looping
 from prosum.transforms.text.sentences import ends_sentence
 from tests.builders import meeting_of, recognize, source_of
@@ -44,7 +44,7 @@ def test_words_go_to_their_own_utterances(opening, heard):
 def test_words_and_times_do_not_depend_on_the_split_or_on_earlier_runs(
     wordless, heard, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(stage, "_STRETCH_SECONDS", 15)
+    monkeypatch.setattr(steps, "_STRETCH_SECONDS", 15)
     settings = Settings(asr_language="en")
     few = recognize(wordless, [2, 7], settings, str(tmp_path))
     assert [few.utterances[row] for row in (2, 7)] == [heard.utterances[row] for row in (2, 7)]

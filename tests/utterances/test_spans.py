@@ -43,7 +43,7 @@ def in_one_pass(path, transcript=None):
         bounds = np.column_stack([transcript.starts, transcript.ends])
         whole = replace(whole, bounds=bounds, on_track=np.zeros(len(bounds), int))
     parts = [pass_over(whole, Settings())]
-    return with_prosody(assemble(source, transcript, parts), parts)
+    return with_prosody(replace(assemble(source, transcript, parts), source=source), parts)
 
 
 @pytest.mark.parametrize("name", ["a.wav", "a.flac"])
