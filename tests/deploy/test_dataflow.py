@@ -90,7 +90,7 @@ def test_the_scheduled_request_builds_a_job_even_with_a_known_bad_meeting(bucket
     (environment,) = graph.environments.values()
     assert launch.parameters["sdk_container_image"].encode() in environment.payload
     steps = {transform.unique_name.partition("/")[0] for transform in graph.transforms.values()}
-    assert {"Meetings due", "Summarize", "Add up", "Save metrics"} <= steps
+    assert {"Meetings due", "Rank", "Publish", "Add up", "Save metrics"} <= steps
     metrics = archives.last_metrics(bucket)
     assert (metrics["counts"]["found"], metrics["counts"]["failed"]) == (2, 1)
     assert not archives.download(bucket)

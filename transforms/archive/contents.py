@@ -9,7 +9,7 @@ from prosum.transforms.core.errors import InputError
 from prosum.transforms.core.records import Contents, Meeting, Source, Track
 from prosum.transforms.transcripts import read_transcript
 
-_EXCERPTS, _EXCERPT_BYTES = 8, 2**15
+_EXCERPTS, _EXCERPT_BYTES = 8, 2**13
 _FEWEST_WORDS = 20  # two meetings may well be "Thank you." and no more
 
 

@@ -1,1 +1,1 @@
-"""What every step shares: records, settings, errors, the shape of a stage, and wording."""
+"""What every step shares: records, settings, errors, the shape of a step, and wording."""
