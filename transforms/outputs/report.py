@@ -13,6 +13,7 @@ from prosum.transforms.summary.records import Passage, Quotation, Summary
 # The page carries its sound, so it plays when sent alone, and from servers that cannot seek. Past
 # this size (50 minutes) it would no longer fit in an email, and plays the file beside it instead.
 LARGEST_EMBEDDED = 12_000_000
+_SAID = ("indices", "start", "end", "speaker", "text", "recognized")
 
 
 def render(summary: Summary, written: Mapping[str, bytes]) -> bytes:
@@ -48,4 +49,5 @@ def render(summary: Summary, written: Mapping[str, bytes]) -> bytes:
 def _in_place(summary: Summary, quotation: Quotation) -> Passage:
     """An outcome at its time among the other lines, where it shows only while it plays."""
     section = int(summary.section_codes[quotation.indices[0]])
-    return Passage(**vars(quotation), rank=0, reasons=(), section=section, key=False)
+    said = {name: getattr(quotation, name) for name in _SAID}
+    return Passage(**said, rank=0, reasons=(), section=section, key=False)

@@ -42,6 +42,11 @@ class Quotation:
     speaker: str | None  # who speaks first
     text: str  # a reply follows a dash and its speaker's name: "Shall we wait? — Ana: Yes."
     recognized: bool = False
+    id: str = ""  # the same in every run
+    # Of an action: who will do it, by when in the speaker's words, and whether it has been done.
+    owner: str | None = None
+    due: str | None = None
+    done: bool = False
 
 
 @dataclass(frozen=True)
