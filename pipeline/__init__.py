@@ -13,11 +13,13 @@ if TYPE_CHECKING:
     from prosum.transforms.archive.edits.stored import Edit
     from prosum.transforms.archive.search.hits import Hit
     from prosum.transforms.archive.search.segment import Entry
+    from prosum.transforms.core.actions import Action
     from prosum.transforms.core.records import Failure
     from prosum.transforms.outputs.digest import Digest
     from prosum.transforms.summary.records import Passage, Quotation, Section, Summary
 
 __all__ = [
+    "Action",
     "Archive",
     "Digest",
     "Edit",
@@ -43,6 +45,7 @@ _HOMES = {
     "summarize": "api",
     "read_utterances": "api",
     "Summarize": "ptransform",
+    "Action": "transforms.core.actions",
     "Archive": "archive",
     "Digest": "transforms.outputs.digest",
     "Edit": "transforms.archive.edits.stored",

@@ -3,25 +3,31 @@
 What only writing needs is imported on use, so that a search does not wait for the models.
 """
 
+import dataclasses
 import difflib
 import os
+import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date as Date
 from datetime import datetime
+from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from prosum.transforms import storage
 from prosum.transforms.archive import layout
+from prosum.transforms.archive.outcome_table import outcomes_of
 from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.finding import consult
 from prosum.transforms.archive.search.hits import Results, search
 from prosum.transforms.archive.search.segment import Entry
-from prosum.transforms.archive.search.stored import current_versions
+from prosum.transforms.archive.search.stored import Line, current_versions, lines_of, read_table
+from prosum.transforms.core.actions import Action
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.records import Seconds
 from prosum.transforms.core.settings import budget_among
+from prosum.transforms.core.wording import counted, plain
 from prosum.transforms.storage.seals import check_replaceable
 
 if TYPE_CHECKING:
@@ -56,10 +62,31 @@ class Archive:
 
     def summary(self, meeting: str) -> dict[str, Any]:
         """A meeting's summary.json."""
-        path = self._folder.meeting(_known(meeting, current_versions(self._folder)), layout.SUMMARY)
+        path = self._folder.meeting(self._id(meeting), layout.SUMMARY)
         if (document := layout.read_document(path)) is None:
             raise UsageError(f"{path} is damaged: summarize again")
         return document
+
+    def lines(self, meeting: str, start: Seconds = 0, end: Seconds | None = None) -> list[Line]:
+        """The lines of a meeting's transcript that overlap a stretch. None that was struck is."""
+        id = self._id(meeting)
+        if (table := read_table(self._folder, id)) is None:
+            raise UsageError(
+                f"{self._folder.meeting(id, layout.UTTERANCES)} is damaged: summarize again"
+            )
+        lines = lines_of(table)
+        return [line for line in lines if line.end >= start and (end is None or line.start < end)]
+
+    def _id(self, meeting: str) -> str:
+        """Listing the archive is left for an id that needs correcting."""
+        is_plain = not {"", ".", ".."} & set(re.split(r"[/\\]", meeting))
+        if (
+            is_plain
+            and meeting.isprintable()
+            and storage.stat(self._folder.meeting(meeting, layout.SUMMARY))
+        ):
+            return meeting
+        return _known(meeting, current_versions(self._folder))
 
     def search(self, query: str, *, limit: int | None = 20, **among: Unpack[Among]) -> Results:
         """The lines that best match the query. A `limit` of None gives all."""
@@ -82,11 +109,7 @@ class Archive:
         budget = budget_among({"ratio": ratio, "words": words, "seconds": seconds})
         if output is None:
             return digest(self._folder, _filters(**among), about, budget, False)
-        path = storage.absolute(os.fspath(output))
-        if (suffix := PurePosixPath(path).suffix.lower()) not in RENDERERS:
-            raise UsageError(f"--output {output} does not end in {', '.join(RENDERERS)}")
-        if any(storage.is_beneath(path, self._folder.path(name)) for name in layout.KEPT_BY_RUNS):
-            raise UsageError(f"--output {output} is among the archive's own files; choose another")
+        path, suffix = self._own_file(output, RENDERERS)
         check_replaceable(path, UNSEALED.fullmatch)
         made = digest(self._folder, _filters(**among), about, budget, suffix == ".html")
         storage.write_bytes(path, RENDERERS[suffix](made))
@@ -97,37 +120,136 @@ class Archive:
         from prosum.transforms.archive.catalog import survey
         from prosum.transforms.archive.edits.stored import read_edits
 
-        catalog = survey(self._folder)
-        id = _known(meeting, catalog.editable)
+        try:
+            id = self._id(meeting)
+        except UsageError:  # it may have been withheld
+            id = _known(meeting, survey(self._folder).editable)
         return list(read_edits(self._folder, id).values())
+
+    def lacks_strike(self, meeting: str) -> bool:
+        """Whether a strike has been stored, by a command that was stopped before it applied it."""
+        strikes = [edit for edit in self.edits(meeting) if edit.remove]
+        applied = self.summary(meeting).get("edits") if strikes else None
+        return applied is not None and any(edit.name not in applied for edit in strikes)
 
     def edit(
         self,
         meeting: str,
         *,
         rename: Mapping[str, str] | None = None,
+        replace: Mapping[str, str] | None = None,
+        retype: Mapping[Seconds, str] | None = None,
+        assign: Mapping[Seconds, str] | None = None,
+        dismiss: Sequence[Seconds] = (),
+        decision: Mapping[Seconds, str | None] | None = None,
+        action: Mapping[Seconds, str | None] | None = None,
+        owner: str | None = None,
+        due: str | None = None,
         remove: Sequence[tuple[Seconds, Seconds]] = (),
         pin: Sequence[Seconds] = (),
         title: str | None = None,
         date: Date | str | None = None,
         undo: Sequence[int] | Literal["all"] = (),
+        expected: Sequence[str] | None = None,
         model: Path | None = None,
         prune: bool = False,
     ) -> int:
-        """Correct a meeting, and rewrite its pages. Returns how many lines were struck."""
+        """Correct a meeting, or each that a glob matches. Returns how many lines were struck.
+
+        `owner` and `due` go with `action`. If the edits' names are not the `expected` ones, as
+        when someone else has added one, nothing is undone.
+        """
         from prosum.choices import read_model
-        from prosum.correcting import Changes, correct
+        from prosum.correcting import Changes, Mark, correct
         from prosum.transforms.archive.catalog import survey
         from prosum.transforms.archive.home import refresh_index
 
+        details = {name: plain(value) for name, value in (("owner", owner), ("due", due)) if value}
+        if details and not action:
+            raise UsageError("--owner and --due go with --action")
+        by_kind = {"retype": retype, "assign": assign, "decision": decision, "action": action}
+        marks = [Mark("dismiss", time) for time in dismiss] + [
+            Mark(kind, time, text, details if kind == "action" else {})
+            for kind, texts in by_kind.items()
+            for time, text in (texts or {}).items()
+        ]
+        day, trained = _iso(date) if date else None, model and read_model(os.fspath(model))
+        changes = Changes(rename or {}, remove, pin, title, day, replace or {}, marks)
         catalog = survey(self._folder)
-        id = _known(meeting, catalog.editable)
-        numbers = range(1, len(catalog.edits.get(id, ())) + 1) if undo == "all" else undo
-        changes = Changes(rename or {}, remove, pin, title, _iso(date) if date else None, numbers)
-        trained = read_model(os.fspath(model)) if model else None
-        struck = correct(self._folder, catalog, id, changes, trained, prune)
-        refresh_index(self._folder)
-        return struck
+        ids = self.matching(meeting, catalog.editable)
+        if len(ids) > 1 and (marks or remove or pin or (undo and undo != "all")):
+            raise UsageError(
+                f"{meeting} matches {len(ids)} meetings, and a time or number fits one"
+            )
+        struck = []
+        try:
+            for id in ids:
+                names = _undone(catalog.edits.get(id, []), undo, expected)
+                own = dataclasses.replace(changes, undo=names)
+                struck.append(correct(self._folder, catalog, id, own, trained or None, prune))
+        finally:
+            refresh_index(self._folder)
+        if replace and set(struck) == {None}:
+            raise UsageError(f"--replace: {plain(', '.join(replace))} is not said in {meeting}")
+        return sum(filter(None, struck))
+
+    def matching(self, pattern: str, ids: Collection[str] | None = None) -> list[str]:
+        """The id itself, or else the ids that it matches as a glob."""
+        ids = current_versions(self._folder) if ids is None else ids
+        matches = [] if pattern in ids else sorted(id for id in ids if fnmatchcase(id, pattern))
+        return matches or [_known(pattern, ids)]
+
+    def actions(
+        self,
+        *,
+        open: bool = False,
+        owner: str | None = None,
+        output: Path | None = None,
+        **among: Unpack[Among],
+    ) -> list[Action]:
+        """Those that the pages list, the newest meeting first; if `open`, only those not done."""
+        self._folder.require()
+        table, _ = outcomes_of(self._folder, current_versions(self._folder))
+        table = table.sort_by([("date", "descending")])
+        rows = zip(*(table[name].to_pylist() for name in ("kind", *Action._fields)), strict=True)
+        actions = [Action(*fields) for kind, *fields in rows if kind == "action"]
+        if any(among.values()):
+            ids, wanted = {entry.id for entry in self.meetings(**among)}, _filters(**among)
+            actions = [
+                each for each in actions if each.meeting in ids and wanted.admits(each.speaker)
+            ]
+        owners = _filters(speaker=owner or ())
+        actions = [a for a in actions if not (open and a.done) and owners.admits(a.owner)]
+        if output is not None:
+            from prosum.transforms.outputs.actions import RENDERERS
+
+            path, suffix = self._own_file(output, RENDERERS)
+            check_replaceable(path, lambda _: False)
+            storage.write_bytes(path, RENDERERS[suffix](actions))
+        return actions
+
+    def _own_file(self, output: Path, suffixes: Collection[str]) -> tuple[str, str]:
+        path = storage.absolute(os.fspath(output))
+        if (suffix := PurePosixPath(path).suffix.lower()) not in suffixes:
+            raise UsageError(f"--output {output} does not end in {', '.join(suffixes)}")
+        if any(storage.is_beneath(path, self._folder.path(name)) for name in layout.KEPT_BY_RUNS):
+            raise UsageError(f"--output {output} is among the archive's own files; choose another")
+        return path, suffix
+
+    def mark_done(self, action_id: str, done: bool = True) -> Action:
+        """Tick an action off, or open it again."""
+        from prosum.correcting import Changes, Mark, correct
+        from prosum.transforms.archive.catalog import survey
+        from prosum.transforms.archive.home import refresh_index
+
+        action = next((each for each in self.actions() if each.id == action_id), None)
+        if action is None:
+            raise UsageError(f"no action has the id {action_id!r}")
+        if action.done != done:
+            changes = Changes(marks=[Mark("done" if done else "reopen", action.start)])
+            correct(self._folder, survey(self._folder), action.meeting, changes, None, False)
+            refresh_index(self._folder)
+        return action._replace(done=done)
 
     def remove(self, *meetings: str, forget: bool = False) -> list[str]:
         """Take meetings out, and keep them out. `forget` deletes their edits and frees the ids."""
@@ -163,6 +285,18 @@ def _filters(
         (each,) if isinstance(each, str) else tuple(each) for each in (speaker, meeting)
     )
     return Filters(first, last, speakers, meetings)
+
+
+def _undone(
+    names: list[str], undo: Sequence[int] | Literal["all"], expected: Sequence[str] | None
+) -> list[str]:
+    if undo and expected is not None and list(expected) != names:
+        raise UsageError("the meeting's edits have changed meanwhile, so none was undone")
+    if isinstance(undo, str):
+        return names
+    if unknown := [number for number in undo if not 0 < number <= len(names)]:
+        raise UsageError(f"--undo {unknown[0]}: the meeting has {counted(len(names), 'edit')}")
+    return [names[number - 1] for number in undo]
 
 
 def _known(given: str, known: Collection[str]) -> str:

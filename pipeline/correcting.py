@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import NamedTuple
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from prosum import graph
@@ -12,6 +14,7 @@ from prosum.transforms import storage
 from prosum.transforms.archive.catalog import Catalog
 from prosum.transforms.archive.documents import set_failure, source_described
 from prosum.transforms.archive.edits import making
+from prosum.transforms.archive.edits.applying import is_struck
 from prosum.transforms.archive.edits.stored import (
     Edit,
     delete_edits,
@@ -19,7 +22,12 @@ from prosum.transforms.archive.edits.stored import (
     read_edits,
     write_edits,
 )
-from prosum.transforms.archive.fingerprints import settings_described, still_hold
+from prosum.transforms.archive.fingerprints import (
+    WRONG_MODEL,
+    is_digest,
+    settings_described,
+    still_hold,
+)
 from prosum.transforms.archive.layout import (
     RECORDED_FILES,
     UTTERANCES,
@@ -37,8 +45,17 @@ from prosum.transforms.core.records import Meeting, Seconds, Source
 from prosum.transforms.core.reporting import log
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.steps import One, result_of
-from prosum.transforms.core.wording import counted, plain
+from prosum.transforms.core.wording import plain
+from prosum.transforms.outputs.names import HIGHLIGHTS
+from prosum.transforms.summary.composing import compose
 from prosum.transforms.summary.records import Summary
+
+
+class Mark(NamedTuple):
+    kind: str
+    time: Seconds
+    text: str | None = None
+    details: Mapping[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -48,18 +65,21 @@ class Changes:
     pin: Sequence[Seconds] = ()
     title: str | None = None
     date: str | None = None
-    undo: Sequence[int] = ()  # places in the list of edits, from 1
+    replace: Mapping[str, str] = field(default_factory=dict)
+    marks: Sequence[Mark] = ()
+    undo: Sequence[str] = ()  # the edits' names
 
 
 def correct(
     archive: Folder, catalog: Catalog, id: str, changes: Changes, model: bytes | None, prune: bool
-) -> int:
-    """Returns how many lines were struck. Copies of the meeting get its strikes and names too."""
+) -> int | None:
+    """Returns how many lines were struck; None if there was nothing to do, as no word was found.
+
+    Copies of the meeting get its strikes and names too.
+    """
     earlier = recalled(archive, id)
     edits = read_edits(archive, id)
-    if unknown := [number for number in changes.undo if not 0 < number <= len(edits)]:
-        raise UsageError(f"--undo {unknown[0]}: the meeting has {counted(len(edits), 'edit')}")
-    undone = [name for number, name in enumerate(edits, 1) if number in changes.undo]
+    undone = [name for name in edits if name in changes.undo]
     standing = {name: edit for name, edit in edits.items() if name not in undone}
 
     # The stored lines lack what was struck, and are not those of files that were withheld.
@@ -76,7 +96,16 @@ def correct(
         raise InputError(f"{archive.meeting(id, UTTERANCES)} is damaged: summarize again")
 
     before = with_edits(archive, meeting, standing)
-    added = {new_name(place): edit for place, edit in enumerate(_asked_for(before, changes))}
+    asked = _asked_for(before, _listed(earlier), changes)
+    added = {new_name(place): edit for place, edit in enumerate(asked)}
+    if changes.replace and not (added or undone):
+        return None
+    after = with_edits(archive, meeting, standing | added)
+    # What the owner typed about a line is struck with it.
+    for name, edit in list(standing.items()):
+        if edit.text and edit.mark != "assign" and is_struck(after, edit):
+            undone.append(name)
+            del standing[name]
     drafts = [_ready(archive, draft_with(standing | added, settings), prune)]
     shared = {name: edit for name, edit in added.items() if edit.remove or edit.rename}
     for copy in catalog.copies_of(id, meeting.contents.digests) if shared else ():
@@ -94,7 +123,7 @@ def correct(
         _write(archive, draft)
     if record:
         set_failure(archive, id, None)
-    return len(before) - len(with_edits(archive, meeting, standing | added))
+    return len(before) - len(after)
 
 
 def finish_edits(archive: Folder, id: str, model: bytes | None = None) -> bool:
@@ -111,7 +140,8 @@ def _settings_of(earlier: Recalled, model: bytes | None) -> Settings:
     """A strike cannot wait for a model of the owner's that is not at hand."""
     if described := earlier.record.get("settings"):
         with suppress(UsageError):
-            return settings_described(described, model)
+            if not is_digest((settings := settings_described(described, model)).model):
+                return settings
         ranker = Settings.ranker if described["model"] else described["ranker"]
         return settings_described(described | {"model": None, "ranker": ranker})
     return Settings()
@@ -156,6 +186,8 @@ def _measured(archive: Folder, source: Source, settings: Settings) -> Meeting:
 
 
 def _summary(archive: Folder, meeting: Meeting, settings: Settings) -> Summary:
+    if is_digest(settings.model):
+        raise UsageError(WRONG_MODEL)
     with threadpool_limits(1, "blas"):  # so that sums round as they do on a worker
         return result_of(graph.summarized(One(meeting), settings, archive.cache()))
 
@@ -169,22 +201,28 @@ def _drafted_anew(
 def _redrafted(
     archive: Folder, earlier: Recalled, edits: Mapping[str, Edit], settings: Settings
 ) -> Draft:
-    """From the stored lines alone. With the recording gone, its sound stays only if it fits."""
+    """From the stored lines alone. The highlights stay if they still fit, or else are cut again."""
     meeting, source = with_edits(archive, earlier.meeting, edits), earlier.meeting.source
     can_be_cut = _has_recordings(source)
-    ranked_by = settings if can_be_cut else replace(settings, transcribe=None)
-    if ranked_by.transcribe == "highlights":
-        meeting = meeting.without_added_text()
-    summary = replace(_summary(archive, meeting, ranked_by), settings=settings)
+    if choice := earlier.choice_for(meeting):
+        summary = compose(meeting, choice[0], settings, choice[1])
+        summary = replace(summary, quality=earlier.summary.get("quality", {}))
+    else:
+        ranked_by = settings if can_be_cut else replace(settings, transcribe=None)
+        if ranked_by.transcribe == "highlights":
+            meeting = meeting.without_added_text()
+        summary = replace(_summary(archive, meeting, ranked_by), settings=settings)
     made = {} if can_be_cut else dict.fromkeys(RECORDED_FILES, b"")
-    fits = can_be_cut or (
-        meeting.removed == earlier.meeting.removed
-        and _shown(earlier.summary) == _shown(summary.to_dict())
+    shown = np.flatnonzero(summary.shown).tolist()
+    fits = earlier.summary and (meeting.removed, shown) == (
+        earlier.meeting.removed,
+        _shown(earlier),
     )
-    if made and fits:
-        made |= {n: data for n, data in holdings(archive, source.id).ours.items() if n in made}
+    if fits and (sound := holdings(archive, source.id).ours.get(HIGHLIGHTS)):
+        made[HIGHLIGHTS] = sound
     draft = drafted(summary, made)
-    if not (fits and still_hold(dict(meeting.inputs), source, settings)):
+    is_whole = can_be_cut or (fits and "video" not in settings.formats)
+    if not (is_whole and still_hold(dict(meeting.inputs), source, settings)):
         draft.document["fingerprint"] = ""  # so that a run which has the files does it properly
     return draft
 
@@ -193,9 +231,19 @@ def _has_recordings(source: Source) -> bool:
     return all(storage.stat(track.file.path) == track.file for track in source.tracks)
 
 
-def _shown(document: Document) -> list[tuple[float, float]]:
-    kinds = ("utterances", "decisions", "actions")
-    return [(line["start"], line["end"]) for kind in kinds for line in document.get(kind, ())]
+def _shown(earlier: Recalled) -> list[int]:
+    quoted = (row for each in _outcomes(earlier) for row in each["rows"])
+    return sorted({*np.flatnonzero(earlier.table["selected"]).tolist(), *quoted})
+
+
+def _outcomes(earlier: Recalled) -> list[Document]:
+    return [each for kind in ("decisions", "actions") for each in earlier.summary.get(kind, ())]
+
+
+def _listed(earlier: Recalled | None) -> list[Document]:
+    if not earlier:
+        return []
+    return [each | {"starts": earlier.meeting.starts[each["rows"]]} for each in _outcomes(earlier)]
 
 
 def _write(archive: Folder, draft: Draft) -> None:
@@ -204,7 +252,10 @@ def _write(archive: Folder, draft: Draft) -> None:
         draft = _redrafted(archive, earlier, read_edits(archive, draft.source.id), draft.settings)
 
 
-def _asked_for(meeting: Meeting, changes: Changes) -> Iterator[Edit]:
+def _asked_for(meeting: Meeting, listed: list[Document], changes: Changes) -> Iterator[Edit]:
+    if changes.replace and (edit := making.replacing(meeting, changes.replace)):
+        yield edit
+    yield from (making.marking(meeting, listed, *mark) for mark in changes.marks)
     if changes.rename:
         yield making.renaming(meeting, changes.rename)
     yield from (making.removal(meeting, *stretch) for stretch in changes.remove)

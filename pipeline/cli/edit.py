@@ -1,6 +1,7 @@
 """`prosum edit`."""
 
 import argparse
+import glob
 import re
 
 from prosum.archive import Archive
@@ -25,6 +26,16 @@ def _stretch(text: str) -> tuple[Seconds, Seconds]:
     return times[0], times[1]
 
 
+def _timed(text: str) -> tuple[Seconds, str | None]:
+    time, _, words = text.partition("=")
+    return _time(time), words or None
+
+
+def _pair(text: str) -> tuple[str, str]:
+    old, _, new = text.partition("=")
+    return old, new
+
+
 def _number(text: str) -> int | str:
     if not (text.isdecimal() or text == "all"):
         raise argparse.ArgumentTypeError(f"{text!r} is not a number in the list of edits, or all")
@@ -34,9 +45,20 @@ def _number(text: str) -> int | str:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Options may be repeated. With none, the meeting's edits are listed."
     options.add_archive(parser)
-    parser.add_argument("id", metavar="ID")
+    parser.add_argument("id", metavar="ID", help="a meeting's id, or a glob")
     for option, kind, metavar, meaning in (
         ("--rename", str, "OLD=NEW", "name a speaker; a name already in use merges the two"),
+        ("--replace", _pair, "OLD=NEW", "correct a word or a phrase wherever it is said"),
+        ("--retype", _timed, "TIME=TEXT", "correct the words of the line said then"),
+        ("--assign", _timed, "TIME=NAME", "give the line said then to another speaker"),
+        ("--dismiss", _time, "TIME", "take a decision or a next step off its list"),
+        (
+            "--decision",
+            _timed,
+            "TIME[=TEXT]",
+            "list the line said then as a decision, or reword it",
+        ),
+        ("--action", _timed, "TIME[=TEXT]", "list the line said then as a next step, or reword it"),
         ("--remove", _stretch, "START-END", "strike every line in this stretch"),
         ("--pin", _time, "TIME", "always include the line said then"),
         ("--undo", _number, "N|all", "take back the edit with this number in the list"),
@@ -44,6 +66,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             option, type=kind, metavar=metavar, help=meaning, action="append", default=[]
         )
+    parser.add_argument("--owner", metavar="NAME", help="who is to do the --action")
+    parser.add_argument("--due", metavar="TEXT", help="by when")
     parser.add_argument("--title", type=plain, metavar="TEXT")
     parser.add_argument("--date", metavar="DATE")
     parser.add_argument("--list", action="store_true", help="list the edits")
@@ -56,17 +80,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
     options.refuse("edit", beam_arguments)
     archive, id = Archive(arguments.folder), arguments.id
-    changes = {name: getattr(arguments, name) for name in ("remove", "pin", "title", "date")}
+    changes = {
+        name: getattr(arguments, name)
+        for name in ("remove", "pin", "dismiss", "title", "date", "owner", "due")
+    }
+    changes |= {
+        name: dict(getattr(arguments, name))
+        for name in ("replace", "retype", "assign", "decision", "action")
+    }
     changes["undo"] = "all" if "all" in arguments.undo else arguments.undo
     changes["rename"] = dict(_renaming(archive, id, text) for text in arguments.rename)
     if any(changes.values()):
         struck = archive.edit(id, **changes, model=arguments.model, prune=arguments.prune)
         if arguments.remove:
             print(f"Removed {counted(struck, 'line')}.")
-    edits = archive.edits(id)
-    print(f"{plain(id)} has {counted(len(edits), 'edit')}{':' if edits else '.'}")
-    for number, edit in enumerate(edits, 1):
-        print(f"{number:3}. {plain(str(edit))}")
+    for each in archive.matching(id) if glob.has_magic(id) else [id]:
+        edits = archive.edits(each)
+        print(f"{plain(each)} has {counted(len(edits), 'edit')}{':' if edits else '.'}")
+        for number, edit in enumerate(edits, 1):
+            print(f"{number:3}. {plain(str(edit))}")
     return 0
 
 

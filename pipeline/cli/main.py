@@ -18,8 +18,10 @@ _COMMANDS = {
         "summarize": "summarize recordings and transcripts",
         "search": "find what was said in an output folder",
         "digest": "make one summary of many meetings",
+        "actions": "list what is owed, across meetings",
         "edit": "correct a meeting's summary",
         "remove": "take meetings out of an output folder",
+        "mcp": "let an assistant read an output folder",
     },
     "getting started": {
         "demo": "summarize the bundled synthetic meeting",

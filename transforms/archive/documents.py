@@ -19,6 +19,7 @@ def summary_document(summary: Summary) -> Document:
         **summary.to_dict(),
         "settings": fingerprints.describe_settings(summary.settings),
         "removed": summary.meeting.removed,
+        "pinned": sorted({summary.meeting.utterances[row].start for row in summary.meeting.pinned}),
         "edits": edits,
         "digests": summary.meeting.contents.digests,
         **provenance(source),

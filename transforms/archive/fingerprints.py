@@ -15,14 +15,21 @@ from prosum.transforms.core.version import MEASURE_VERSION, METHOD_VERSION, VERS
 from prosum.transforms.speech.speakers.models import speakers_identity
 from prosum.transforms.utterances.sentences import cutter
 
+WRONG_MODEL = "--model must be the file that this meeting was ranked with, if any was"
+
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
 
 
+def is_digest(model: bytes | None) -> bool:
+    """Whether it only stands for a model that is not at hand."""
+    return bool(model and model.startswith(b"sha256:"))
+
+
 @lru_cache(maxsize=1)
 def _model_digest(model: bytes) -> str:
-    return f"sha256:{hashlib.sha256(model).hexdigest()}"
+    return model.decode() if is_digest(model) else f"sha256:{hashlib.sha256(model).hexdigest()}"
 
 
 def describe_settings(settings: Settings) -> Document:
@@ -42,9 +49,10 @@ def describe_settings(settings: Settings) -> Document:
 
 
 def settings_described(described: Document, model: bytes | None = None) -> Settings:
-    """The reverse of `describe_settings`. A model is known by its digest alone, so it is given."""
+    """The reverse of `describe_settings`, with a model's digest for it unless it is given."""
+    model = model or (described["model"] and described["model"].encode())
     if described["model"] != (model and _model_digest(model)):
-        raise UsageError("--model must be the file that this meeting was ranked with, if any was")
+        raise UsageError(WRONG_MODEL)
     [budget] = (Budget(unit, described[unit]) for unit in get_args(Unit) if unit in described)
     values = {field.name: described.get(field.name, field.default) for field in fields(Settings)}
     lists = {name: tuple(value) for name, value in values.items() if isinstance(value, list)}

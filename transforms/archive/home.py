@@ -3,6 +3,7 @@
 from prosum.transforms import storage
 from prosum.transforms.archive.catalog import Catalog, save_catalog, survey
 from prosum.transforms.archive.layout import INDEX, Folder
+from prosum.transforms.archive.outcome_table import save_outcomes
 from prosum.transforms.archive.search import upkeep
 from prosum.transforms.archive.search.segment import Segment
 from prosum.transforms.archive.search.stored import current_versions
@@ -34,7 +35,7 @@ def _listings(catalog: Catalog, segments: list[Segment]) -> list[Listing]:
 
 
 def refresh_index(archive: Folder, catalog: Catalog | None = None) -> None:
-    """Bring search/, index.html and meetings.parquet up to date with the meetings' own records."""
+    """Bring search/, index.html and the tables up to date with the meetings' own records."""
     for _ in range(_PASSES):
         catalog = catalog or survey(archive)
         for leftover in catalog.leftovers:
@@ -44,6 +45,7 @@ def refresh_index(archive: Folder, catalog: Catalog | None = None) -> None:
         is_listed = is_rendered(listings, storage.read_if_present(archive.path(INDEX)) or b"")
         if not is_listed:
             storage.write_bytes(archive.path(INDEX), render_index(listings))
+        is_listed &= save_outcomes(archive, versions)
         if not catalog.is_saved:
             save_catalog(archive, catalog)
         # Another run may have finished meanwhile, and had its newer page written over.

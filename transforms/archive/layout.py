@@ -11,6 +11,7 @@ from prosum.transforms.core.version import FORMAT_VERSION
 MARKER = "prosum-archive.json"
 INDEX = "index.html"
 CATALOG = "meetings.parquet"
+OUTCOMES = "outcomes.parquet"
 # Written last and removed first: a meeting is finished exactly when this file is there.
 SUMMARY = "summary.json"
 UTTERANCES = "utterances.parquet"
@@ -58,6 +59,12 @@ class Folder:
                     f"{self.path(name)} is not prosum's and would be overwritten; "
                     "choose another --output"
                 )
+
+    def require(self) -> None:
+        if read_document(self.path(MARKER)) is None:
+            raise UsageError(
+                f"{self.root} is not an output folder: name the --output of `prosum summarize`"
+            )
 
     def mark(self) -> None:
         if read_document(self.path(MARKER)) is None:

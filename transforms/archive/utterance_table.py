@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from prosum.transforms import storage
@@ -13,7 +14,8 @@ from prosum.transforms.archive.documents import provenance, source_described
 from prosum.transforms.archive.edits.stored import read_edits
 from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, Document, Folder, read_document
 from prosum.transforms.archive.parquet import decode_table, encode_table
-from prosum.transforms.core.records import Contents, Edited, Meeting, Source
+from prosum.transforms.core.records import Contents, Edited, Mask, Meeting, Ranking, Source, Word
+from prosum.transforms.core.version import METHOD_VERSION
 from prosum.transforms.summary.records import Summary
 from prosum.transforms.transcripts.tables.arrow import from_table
 
@@ -28,6 +30,27 @@ class Recalled(NamedTuple):
     meeting: Meeting
     record: Document
     summary: Document  # summary.json; empty if a write was cut short
+    table: pa.Table
+
+    def choice_for(self, meeting: Meeting) -> tuple[Ranking, Mask] | None:
+        """The stored ranking and selection, unless the edited meeting must be ranked again."""
+        stored = self.record.get("ranking", {})
+        if (stored.get("method"), stored.get("pinned"), meeting.removed) != (
+            METHOD_VERSION,
+            list(meeting.pinned),
+            self.meeting.removed,
+        ):
+            return None
+        names = ("score", "rank", "selected", "decision_score", "action_score")
+        scores, ranks, selected, *chances = (np.array(self.table[name]) for name in names)
+        reasons = {name: np.zeros(len(meeting)) for name in stored["reasons"]}
+        for name, values in reasons.items():
+            values[selected] = stored["reasons"][name]
+        decisions, actions = (None if np.isnan(each).all() else each for each in chances)
+        weights, used = stored["feature_weights"], tuple(stored["used"])
+        return Ranking(
+            scores, np.argsort(ranks), used, weights, reasons, decisions, actions
+        ), selected
 
 
 def encode_utterances(summary: Summary, files: Sequence[str]) -> bytes:
@@ -39,7 +62,23 @@ def encode_utterances(summary: Summary, files: Sequence[str]) -> bytes:
         **{name: getattr(meeting, name) for name in (*_FIELDS, "removed", "contents")},
         "edits": edited.edits,
         "strikes": edited.strikes,
-        "unedited_speakers": edited.labels,
+        "unedited_speakers": [utterance.speaker for utterance in edited.utterances],
+        "unedited_texts": [
+            (row, was.text, was.words, was.recognized)
+            for row, (was, now) in enumerate(
+                zip(edited.utterances, meeting.utterances, strict=False)
+            )
+            if was[3:] != now[3:]
+        ],
+        "ranking": {
+            "method": METHOD_VERSION,
+            "pinned": meeting.pinned,
+            "used": summary.ranking.used,
+            "feature_weights": dict(summary.ranking.feature_weights),
+            "reasons": {
+                n: v[summary.selected].tolist() for n, v in summary.ranking.reasons.items()
+            },
+        },
         "settings": fingerprints.describe_settings(settings),
         "files": files,
         **provenance(edited.source),
@@ -74,12 +113,15 @@ def recalled(archive: Folder, meeting_id: str, source: Source | None = None) -> 
     source = source or source_described(record["source"])
     meeting = from_table(table, source)
     labels = record["unedited_speakers"] or [u.speaker for u in meeting.utterances]
-    labelled = zip(meeting.utterances, labels, strict=True)
+    lines = [u._replace(speaker=label) for u, label in zip(meeting.utterances, labels, strict=True)]
+    for row, text, words, recognized in record.get("unedited_texts", ()):
+        words = tuple(Word(*word) for word in words)
+        lines[row] = lines[row]._replace(text=text, words=words, recognized=recognized)
     contents = record["contents"]
     fields: Document = {n: tuple(record[n]) if n in _LISTS else record[n] for n in _FIELDS}
     meeting = replace(
         meeting,
-        utterances=tuple(utterance._replace(speaker=label) for utterance, label in labelled),
+        utterances=tuple(lines),
         inputs=record["inputs"],
         removed=tuple(map(tuple, record["removed"])),
         contents=Contents.of(contents) if contents else migration.contents_if_there(source),
@@ -91,4 +133,4 @@ def recalled(archive: Folder, meeting_id: str, source: Source | None = None) -> 
         record["strikes"] = [name for name, edit in edits if edit.remove in meeting.removed]
         record["edits"] = [n for n, edit in edits if not edit.remove or n in record["strikes"]]
     edited = Edited(source, tuple(record["edits"]), tuple(record["strikes"]))
-    return Recalled(replace(meeting, edited=edited), record, summary)
+    return Recalled(replace(meeting, edited=edited), record, summary, table)

@@ -34,3 +34,9 @@ def with_margins(rows: Floats, margin: Seconds, end: Seconds = np.inf) -> Floats
 def overlaps(rows: Floats, start: Seconds, end: Seconds) -> Floats:
     """The seconds that each row shares with an interval; negative, how far apart they are."""
     return np.minimum(rows[:, 1], end) - np.maximum(rows[:, 0], start)
+
+
+def likenesses(rows: Floats, start: Seconds, end: Seconds) -> Floats:
+    """For each row, the time that it shares with an interval over the time that both span."""
+    spanned = np.maximum(rows[:, 1], end) - np.minimum(rows[:, 0], start)
+    return (overlaps(rows, start, end) + 1e-6) / (spanned + 1e-6)

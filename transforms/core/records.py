@@ -153,6 +153,17 @@ class Contents(NamedTuple):
         return list(filter(None, [*(self.recordings or [self.transcript]), self.words]))
 
 
+class Correction(NamedTuple):
+    """An edit that changes only what is shown, at its place in the meeting as it is now."""
+
+    kind: str  # replace, rename, retype, assign, dismiss, decision, action, done or reopen
+    start: Seconds = 0
+    end: Seconds = 0
+    text: str | None = None
+    words: Mapping[str, str] = {}  # old and new; or an action's owner and due
+    id: str = ""  # of the outcome that it is about
+
+
 class Edited(NamedTuple):
     """What the owner's edits have done to a meeting."""
 
@@ -160,7 +171,8 @@ class Edited(NamedTuple):
     edits: tuple[str, ...] = ()  # their names
     strikes: tuple[str, ...] = ()  # of those that took lines away
     names: Mapping[str, str] = {}  # by the speaker's label
-    labels: tuple[str | None, ...] = ()  # each line's, once the names have replaced them
+    corrections: tuple[Correction, ...] = ()
+    utterances: tuple[Utterance, ...] = ()  # as they were, once names and corrections are in
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,15 +218,6 @@ class Meeting:
 
     def name_of(self, label: str | None) -> str | None:
         return self.edited.names.get(label, label) if self.edited and label else label
-
-    def named(self) -> "Meeting":
-        """With the owner's names in place of the speakers' labels."""
-        if not self.edited or not self.edited.names:
-            return self
-        labels = tuple(utterance.speaker for utterance in self.utterances)
-        utterances = tuple(u._replace(speaker=self.name_of(u.speaker)) for u in self.utterances)
-        edited = self.edited._replace(names={}, labels=labels)
-        return replace(self, utterances=utterances, edited=edited)
 
     def without_added_text(self) -> "Meeting":
         utterances = list(self.utterances)

@@ -5,13 +5,13 @@ import unicodedata
 import regex
 
 # Scripts written without spaces. Each of their characters (with its marks) stands for a word.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_HAS_UNSPACED = regex.compile(rf"[{_UNSPACED}]")
-_WORD = regex.compile(rf"[{_UNSPACED}][\p{{M}}\p{{P}}ー]*|[^\s{_UNSPACED}]+")
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_HAS_UNSPACED = regex.compile(rf"[{UNSPACED}]")
+_WORD = regex.compile(rf"[{UNSPACED}][\p{{M}}\p{{P}}ー]*|[^\s{UNSPACED}]+")
 _TOKEN = regex.compile(
-    rf"[{_UNSPACED}][\p{{M}}ー]*|(?:(?![{_UNSPACED}])[\p{{L}}\p{{N}}\p{{M}}]|\b'\b)+"
+    rf"[{UNSPACED}][\p{{M}}ー]*|(?:(?![{UNSPACED}])[\p{{L}}\p{{N}}\p{{M}}]|\b'\b)+"
 )
-_UNSPACED_JOINT = regex.compile(rf"(?<=[{_UNSPACED}ー、。，！？]) (?=[{_UNSPACED}])")
+_UNSPACED_JOINT = regex.compile(rf"(?<=[{UNSPACED}ー、。，！？]) (?=[{UNSPACED}])")
 
 
 def split_words(text: str) -> list[str]:

@@ -11,6 +11,7 @@ from prosum.transforms.core.records import Indices, Mask, Meeting, Ranking
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.ranking.sentences import previous_by_speaker
 from prosum.transforms.summary.budget import select
+from prosum.transforms.summary.corrections import corrected, corrected_outcomes
 from prosum.transforms.summary.display import tidy
 from prosum.transforms.summary.outcomes import Outcomes, find_outcomes
 from prosum.transforms.summary.records import Passage, Summary
@@ -80,7 +81,7 @@ def _passages(
             indices=tuple(run),
             start=utterances[0].start,
             end=max(utterance.end for utterance in utterances),
-            speaker=meeting.name_of(utterances[0].speaker),
+            speaker=utterances[0].speaker,
             text=tidy(text, english) or None,
             recognized=any(utterance.recognized for utterance in utterances),
             rank=int(ranking.ranks[run].min()),
@@ -113,11 +114,15 @@ def compose(
     """`selected` fixes the choice when words were added to the meeting after it was made."""
     selected = select(meeting, ranking.order, settings.budget) if selected is None else selected
     codes = section_codes(meeting)
-    outcomes = find_outcomes(meeting, ranking)
-    passages = _passages(meeting, ranking, selected, codes, outcomes)
+    shown = corrected(meeting)
+    found = find_outcomes(
+        replace(meeting, edited=None) if shown is not meeting else meeting, ranking
+    )
+    outcomes = corrected_outcomes(found, meeting, shown)
+    passages = _passages(shown, ranking, selected, codes, outcomes)
     key = _key_moments([passage for passage in passages if not passage.outcome])
     summary = Summary(
-        meeting.named(),
+        shown,
         settings,
         ranking,
         selected,
@@ -128,5 +133,10 @@ def compose(
         decisions=outcomes.decisions,
         actions=outcomes.actions,
     )
-    about, sections = name_topics(meeting, codes, summary.shown)
+    # Headings keep clear of speakers' names, but a name that the owner gives is only a label.
+    pairs = zip(shown.utterances, meeting.utterances, strict=True)
+    worded = replace(
+        meeting, utterances=tuple(now._replace(speaker=was.speaker) for now, was in pairs)
+    )
+    about, sections = name_topics(meeting if shown is meeting else worded, codes, summary.shown)
     return replace(summary, about=about, sections=sections)

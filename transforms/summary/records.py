@@ -47,6 +47,7 @@ class Quotation:
     owner: str | None = None
     due: str | None = None
     done: bool = False
+    checked: bool = False  # the owner added it, or worded it
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ import numpy as np
 from prosum.transforms.archive.edits.outline import Clock, Outline, clocks, is_among
 from prosum.transforms.archive.edits.stored import Edit
 from prosum.transforms.core.errors import InputError
-from prosum.transforms.core.intervals import covers, overlaps, union
-from prosum.transforms.core.records import Edited, Floats, Meeting, Seconds, Utterance
+from prosum.transforms.core.intervals import covers, likenesses, overlaps, union
+from prosum.transforms.core.records import Correction, Edited, Floats, Meeting, Seconds, Utterance
+from prosum.transforms.summary.corrections import rows_in
 
 TOUCHING = 0.005  # seconds; times are typed and shown rounded
 _GRAZING = 0.35  # seconds by which two cuttings of one recording differ at a line's edge
@@ -36,6 +37,7 @@ def edited(meeting: Meeting, edits: Mapping[str, Edit]) -> Meeting:
     strikes = sorted({*done, *(name for name, edit in edits.items() if edit.remove)})
     source = meeting.edited.source if meeting.edited else meeting.source
     names: dict[str, str] = {}
+    corrections: list[Correction] = []
     meeting, reasons = replace(meeting, source=source, pinned=()), {}
     # Strikes come last, so that the others are found among all the lines that they were made on.
     for name, edit in sorted(edits.items(), key=lambda item: bool(item[1].remove)):
@@ -47,6 +49,12 @@ def edited(meeting: Meeting, edits: Mapping[str, Edit]) -> Meeting:
                 meeting = replace(meeting, source=dated)
             elif edit.rename:
                 names |= _names(meeting, edit)
+                corrections.append(Correction("rename", words=edit.rename))
+            elif edit.replace:
+                corrections.append(Correction("replace", words=edit.replace))
+            elif edit.mark:
+                names |= _names(meeting, edit) if edit.names else {}
+                corrections.append(_correction(meeting, edit))
             elif edit.pin is not None:
                 meeting = _with_pin(meeting, edit)
             elif name not in done:
@@ -55,8 +63,17 @@ def edited(meeting: Meeting, edits: Mapping[str, Edit]) -> Meeting:
             reasons[name] = str(doubt)
     if reasons:
         raise Unplaced(reasons)
+    # What was typed about struck speech would tell it.
+    gone = np.reshape(meeting.removed, (-1, 2))
+    corrections = [
+        c
+        for c in corrections
+        if not (c.text and c.kind != "assign" and (overlaps(gone, c.start, c.end) > _GRAZING).any())
+    ]
     applied = tuple(sorted({*edits, *done}))
-    return replace(meeting, edited=Edited(source, applied, tuple(strikes), names))
+    return replace(
+        meeting, edited=Edited(source, applied, tuple(strikes), names, tuple(corrections))
+    )
 
 
 def _found(meeting: Meeting, edit: Edit) -> tuple[Outline, list[Clock]]:
@@ -69,7 +86,7 @@ def _with_strike(meeting: Meeting, edit: Edit) -> Meeting:
     """Its sound and its words may now lie apart, and then both stretches go."""
     outline, found = _found(meeting, edit)
     stayed = ~covers(union(np.array(edit.stretches)), *outline.bounds.T)
-    is_struck, removed = np.zeros(len(meeting), dtype=bool), []
+    goes, removed = np.zeros(len(meeting), dtype=bool), []
     for clock in found:
         stretches = list(filter(None, (clock.around(*each) for each in edit.stretches)))
         if len(stretches) < len(edit.stretches):
@@ -82,13 +99,13 @@ def _with_strike(meeting: Meeting, edit: Edit) -> Meeting:
             opens_before = meeting.starts < start - TOUCHING
             sticks_out = opens_before != (meeting.ends > end + TOUCHING)
             touches = (meeting.starts < end - TOUCHING) & (meeting.ends > start + TOUCHING)
-            is_struck |= touches & ~(is_spared & sticks_out)
+            goes |= touches & ~(is_spared & sticks_out)
         removed += stretches
     if not removed:
         raise _Doubt(_NOT_FOUND)
-    if is_struck.all():
+    if goes.all():
         raise InputError(_NOTHING_LEFT)
-    meeting = meeting.take(np.flatnonzero(~is_struck))
+    meeting = meeting.take(np.flatnonzero(~goes))
     utterances = meeting.utterances
     for stretch in removed:
         utterances = tuple(_outside(utterance, *stretch) for utterance in utterances)
@@ -108,12 +125,36 @@ def _outside(utterance: Utterance, start: Seconds, end: Seconds) -> Utterance:
 def _with_pin(meeting: Meeting, edit: Edit) -> Meeting:
     if not edit.stretches:  # its line had been struck by the time that it was upgraded
         return meeting
-    [[start, end]] = _found(meeting, edit)[1][0].now(np.array(edit.stretches))
+    start, end = _place(meeting, edit)
     shared = overlaps(meeting.bounds, start, end)
-    row = int(np.argmax(shared / (meeting.durations + end - start - shared + TOUCHING)))
+    row = int(likenesses(meeting.bounds, start, end).argmax())
     if shared[row] < min(meeting.durations[row], end - start) / 4:  # it has been struck since
         return meeting
     return replace(meeting, pinned=(*meeting.pinned, row))
+
+
+def _place(meeting: Meeting, edit: Edit) -> list[Seconds]:
+    return _found(meeting, edit)[1][0].now(np.array(edit.stretches))[0].tolist()
+
+
+def is_struck(meeting: Meeting, edit: Edit) -> bool:
+    """Whether some of the speech that an edit is about has been removed."""
+    removed, (start, end) = np.reshape(meeting.removed, (-1, 2)), _place(meeting, edit)
+    return bool((overlaps(removed, start, end) > min(_GRAZING, (end - start) / 2)).any())
+
+
+def _correction(meeting: Meeting, edit: Edit) -> Correction:
+    start, end = _place(meeting, edit)
+    correction = Correction(
+        edit.mark or "", start, end, edit.text, edit.details, edit.outcome or ""
+    )
+    rows = rows_in(meeting, correction)
+    is_whole = len(rows) == 1 and likenesses(meeting.bounds[rows], start, end)[0] >= _MOSTLY
+    needs_line = edit.mark not in ("dismiss", "done", "reopen")
+    is_lost = (needs_line and not rows) or (edit.mark == "retype" and not is_whole)
+    if is_lost and not is_struck(meeting, edit):
+        raise _Doubt("its line has been cut anew")
+    return correction
 
 
 def _names(meeting: Meeting, edit: Edit) -> Mapping[str, str]:

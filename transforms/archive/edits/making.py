@@ -1,16 +1,19 @@
 """From what the owner asks for to edits that say which speech they are about."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from prosum.transforms.archive.edits.applying import TOUCHING
 from prosum.transforms.archive.edits.outline import Outline, outline_of
 from prosum.transforms.archive.edits.stored import Edit
+from prosum.transforms.archive.layout import Document
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.intervals import overlaps
 from prosum.transforms.core.records import Meeting, Seconds
 from prosum.transforms.core.wording import clock, plain
+from prosum.transforms.summary.corrections import corrected, outcome_id, replaced
 from prosum.transforms.transcripts.strings import speaker_name
 
 _NEIGHBOURS = 12  # lines on either side, by whose words a stretch is found again
@@ -18,13 +21,13 @@ _PIN_REACH = 5.0
 
 
 def renaming(meeting: Meeting, rename: Mapping[str, str]) -> Edit:
-    labels = dict.fromkeys(u.speaker for u in meeting.utterances if u.speaker)
-    called = {label: plain(meeting.name_of(label) or "") for label in labels}
+    called = _called(meeting)
+    present = dict.fromkeys(plain(u.speaker) for u in corrected(meeting).utterances if u.speaker)
     asked = {}
     for old, new in rename.items():
         known, name = speaker_name(plain(old)), speaker_name(plain(new))
-        if not name or not known or known not in called.values():
-            among = ", ".join(dict.fromkeys(called.values()))
+        if not name or not known or known not in present:
+            among = ", ".join(present)
             hint = f"with OLD one of {among}" if among else "but nobody is named"
             raise UsageError(f"--rename {plain(old)}={plain(new)}: write OLD=NEW, {hint}")
         asked[known] = name
@@ -32,6 +35,54 @@ def renaming(meeting: Meeting, rename: Mapping[str, str]) -> Edit:
     involved = {*asked, *asked.values()}
     names = {label: asked.get(name, name) for label, name in called.items() if name in involved}
     return Edit(rename=asked, names=names, outline=outline_of(meeting, range(len(meeting))))
+
+
+def _called(meeting: Meeting) -> dict[str, str]:
+    labels = dict.fromkeys(u.speaker for u in meeting.utterances if u.speaker)
+    return {label: plain(meeting.name_of(label) or "") for label in labels}
+
+
+def replacing(meeting: Meeting, words: Mapping[str, str]) -> Edit | None:
+    """Of the words that are said in the meeting. None if none is."""
+    pairs = {plain(old): plain(new) for old, new in words.items()}
+    if not all(old and new for old, new in pairs.items()):
+        raise UsageError("--replace: write OLD=NEW")
+    said = "\n".join(u.text or "" for u in corrected(meeting).utterances)
+    found = {old: new for old, new in pairs.items() if replaced(said, {old: new}) != said}
+    return Edit(replace=found) if found else None
+
+
+def marking(
+    meeting: Meeting,
+    listed: Sequence[Document],
+    mark: str,
+    time: Seconds,
+    text: str | None = None,
+    details: Mapping[str, str] = {},
+) -> Edit:
+    """`listed` are the outcomes of summary.json, each with the `starts` of its lines."""
+    if (row := _row_at(meeting, time)) is None:
+        raise UsageError(f"--{mark}: nothing is said around {clock(time)}, or it was removed")
+    stretch, text = meeting.utterances[row][:2], text and plain(text)
+    edit = Edit(mark=mark, at=time, text=text or None, details=details)
+    if mark in ("retype", "assign"):
+        if not text:
+            raise UsageError(f"--{mark}: write TIME={'NAME' if mark == 'assign' else 'TEXT'}")
+    elif own := next((each for each in listed if stretch[0] in each["starts"]), None):
+        stretch = own["start"], own["end"]
+        edit = replace(edit, outcome=own.get("id") or outcome_id(meeting, stretch[0]))
+    elif mark in ("dismiss", "done", "reopen"):
+        raise UsageError(f"--{mark}: no decision or next step is listed at {clock(time)}")
+    elif not (text or meeting.utterances[row].text):
+        raise UsageError(f"--{mark}: the line at {clock(time)} has no words, so write TIME=TEXT")
+    else:
+        edit = replace(edit, outcome=outcome_id(meeting, stretch[0]))
+    # A found speaker's number may go to someone else, so their voice is followed as for a name.
+    names = {label: name for label, name in _called(meeting).items() if name == text}
+    if mark == "assign" and meeting.speakers_found and names:
+        outline = outline_of(meeting, range(len(meeting)))
+        return replace(edit, stretches=(stretch,), names=names, outline=outline)
+    return replace(edit, stretches=(stretch,), outline=outline_near(meeting, *stretch))
 
 
 def removal(meeting: Meeting, start: Seconds, end: Seconds) -> Edit:

@@ -25,13 +25,22 @@ _NAME = re.compile(r"edit-\d+-\w+\.json")
 
 @dataclass(frozen=True)
 class Edit:
-    """One of the first five is set, as it was asked for. The others say what it was about."""
+    """What was asked for, and then what it was about."""
 
     rename: Mapping[str, str] = field(default_factory=dict)
     remove: tuple[Seconds, Seconds] | None = None
     pin: Seconds | None = None
     title: str | None = None
     date: str | None = None
+    replace: Mapping[str, str] = field(default_factory=dict)
+    # What is done to the line or the outcome `at` a time: retype, assign, dismiss, decision,
+    # action, done or reopen.
+    mark: str | None = None
+    at: Seconds | None = None
+    text: str | None = None
+    details: Mapping[str, str] = field(default_factory=dict)  # an action's owner and due
+    outcome: str | None = field(default=None, repr=False)  # its id
+    name: str = field(default="", repr=False)  # of its file
     outline: Outline | None = field(default=None, repr=False)
     # In the outline's terms: the whole lines that were struck or pinned, and its speakers' names.
     stretches: tuple[tuple[Seconds, Seconds], ...] = field(default=(), repr=False)
@@ -42,8 +51,12 @@ class Edit:
             return f"remove {clock(self.remove[0])}-{clock(math.ceil(self.remove[1]))}"
         if self.pin is not None:
             return f"pin {clock(self.pin)}"
-        if self.rename:
-            return "rename " + ", ".join(f"{old}={new}" for old, new in self.rename.items())
+        if self.mark:
+            details = "".join(f", {name} {value}" for name, value in self.details.items())
+            return f"{self.mark} {clock(self.at or 0)}{f'={self.text}' * bool(self.text)}{details}"
+        if pairs := self.rename or self.replace:
+            listed = ", ".join(f"{old}={new}" for old, new in pairs.items())
+            return f"{'rename' if self.rename else 'replace'} {listed}"
         return f"title {self.title}" if self.title else f"date {self.date}"
 
 
@@ -74,7 +87,10 @@ def edit_documents(archive: Folder, meeting_id: str) -> dict[str, Document]:
 
 
 def read_edits(archive: Folder, meeting_id: str) -> dict[str, Edit]:
-    return {name: edit_from(each) for name, each in edit_documents(archive, meeting_id).items()}
+    return {
+        name: edit_from(each | {"name": name})
+        for name, each in edit_documents(archive, meeting_id).items()
+    }
 
 
 def edit_from(document: Document) -> Edit:
@@ -90,7 +106,11 @@ def edit_from(document: Document) -> Edit:
 
 def write_edits(archive: Folder, meeting_id: str, edits: Mapping[str, Edit]) -> None:
     for name, edit in edits.items():
-        fields = {key: value for key, value in asdict(edit).items() if value not in (None, {}, ())}
+        fields = {
+            key: value
+            for key, value in asdict(edit).items()
+            if value not in (None, {}, ()) and key != "name"
+        }
         write_document(archive.edits(meeting_id, name), {"edit": fields})
 
 

@@ -14,13 +14,13 @@ from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
 from prosum.transforms import storage
-from prosum.transforms.archive.layout import MARKER, Folder, read_document
+from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.search import upkeep
 from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.query import Part
 from prosum.transforms.archive.search.segment import DATABASE, Entry, Segment, in_memory
 from prosum.transforms.archive.search.stored import current_versions
-from prosum.transforms.core.errors import StorageError, UsageError
+from prosum.transforms.core.errors import StorageError
 from prosum.transforms.core.reporting import log
 from prosum.transforms.text.language import stem
 
@@ -185,10 +185,7 @@ def _segments(archive: Folder, damaged: set[str]) -> tuple[list[Segment], dict[s
 
 def consult(archive: Folder, filters: Filters, ask: Callable[[Index], _Result]) -> _Result:
     """Ask the index, which is first mended if it is missing, behind the meetings, or damaged."""
-    if read_document(archive.path(MARKER)) is None:
-        raise UsageError(
-            f"{archive.root} is not an output folder: name the --output of `prosum summarize`"
-        )
+    archive.require()
     damaged: set[str] = set()
     while True:
         try:

@@ -120,7 +120,13 @@ def _repair(archive: Folder, state: State, versions: Versions) -> list[Segment]:
         log.warning("adding %s meetings to the search index", f"{len(state.missing):,}")
     merged = _to_merge(state.standing) if state.missing else []
     segments = [segment for segment in state.standing if segment not in merged]
-    for ids in (state.missing, sorted(entry.id for each in merged for entry in each.entries)):
+    # A meeting that has changed is apt to change again, so it parts from those that were beside it.
+    unchanged = {
+        e.id for each in state.listed or () for e in each.entries if versions.get(e.id) == e.version
+    }
+    changed = [id for id in state.missing if id not in unchanged]
+    beside = [id for id in state.missing if id in unchanged]
+    for ids in (changed, beside, sorted(entry.id for each in merged for entry in each.entries)):
         for segment, files in built(archive, ids, versions):
             for suffix, content in files.items():
                 storage.write_bytes(archive.path(FOLDER, segment.name + suffix), content)

@@ -1,0 +1,160 @@
+"""The owner's corrections. They come after ranking and listing, and so change neither."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+import regex
+
+from prosum.transforms.core.intervals import likenesses, overlaps
+from prosum.transforms.core.records import Correction, Meeting
+from prosum.transforms.core.words import UNSPACED
+from prosum.transforms.summary.display import tidy
+from prosum.transforms.summary.outcomes import Outcomes
+from prosum.transforms.summary.records import Quotation
+from prosum.transforms.text.language import is_english
+from prosum.transforms.text.sentences import join_phrases
+
+_SAME_OUTCOME = 0.3  # of the time that two quotations span together
+_LETTER = rf"[\w--[{UNSPACED}]]"
+
+
+def replaced(text: str, words: Mapping[str, str]) -> str:
+    """Whole words, in any case. A sentence's capital stays."""
+    for old, new in words.items():
+
+        def cased(found: regex.Match[str], old: str = old, new: str = new) -> str:
+            is_opening = found[0][0].isupper() and not old[0].isupper() and new.islower()
+            return new[0].upper() + new[1:] if is_opening else new
+
+        spelled = r"\s+".join(map(regex.escape, old.split()))
+        text = regex.sub(
+            rf"(?V1i)(?<!{_LETTER}(?={_LETTER})){spelled}(?!(?<={_LETTER}){_LETTER})", cased, text
+        )
+    return text
+
+
+def rows_in(meeting: Meeting, correction: Correction) -> list[int]:
+    """Those that lie mostly within it."""
+    shared = overlaps(meeting.bounds, correction.start, correction.end)
+    same = np.flatnonzero(likenesses(meeting.bounds, correction.start, correction.end) > 0.9)
+    return (same if len(same) else np.flatnonzero(shared > meeting.durations / 2)).tolist()
+
+
+def corrected(meeting: Meeting) -> Meeting:
+    """With the owner's words and names. What they replaced is kept, so that it can be undone."""
+    edited = meeting.edited
+    if not edited or not (edited.names or edited.corrections):
+        return meeting
+    lines = [u._replace(speaker=meeting.name_of(u.speaker)) for u in meeting.utterances]
+    assigned: set[int] = set()
+    for correction in edited.corrections:
+        kind, text = correction.kind, correction.text
+        texts: dict[int, str] = {}
+        if kind == "replace":
+            texts = {n: replaced(u.text, correction.words) for n, u in enumerate(lines) if u.text}
+            texts = {row: new for row, new in texts.items() if new != lines[row].text}
+        elif kind == "retype":
+            texts = dict.fromkeys(rows_in(meeting, correction)[:1], text or "")
+        elif kind == "assign":
+            assigned.update(rows := rows_in(meeting, correction))
+            for row in rows:
+                lines[row] = lines[row]._replace(speaker=text)
+        elif kind == "rename":
+            for row in assigned:
+                name = lines[row].speaker or ""
+                lines[row] = lines[row]._replace(speaker=correction.words.get(name, name))
+        for row, new in texts.items():
+            lines[row] = lines[row]._replace(text=new, words=(), recognized=False)
+    edited = edited._replace(names={}, corrections=(), utterances=meeting.utterances)
+    return replace(meeting, utterances=tuple(lines), edited=edited)
+
+
+def corrected_outcomes(found: Outcomes, meeting: Meeting, shown: Meeting) -> Outcomes:
+    """`found` are the `meeting`'s, and `shown` is that meeting corrected."""
+    listed = [
+        (
+            kind,
+            _as_shown(replace(each, id=outcome_id(meeting, each.id or each.start)), meeting, shown),
+        )
+        for kind, quotations in zip(("decision", "action"), found, strict=True)
+        for each in quotations
+    ]
+    for correction in meeting.edited.corrections if meeting.edited else ():
+        if correction.kind == "replace":
+            listed = [(kind, _reworded(each, correction.words)) for kind, each in listed]
+        elif correction.kind in ("dismiss", "decision", "action", "done", "reopen"):
+            _apply(correction, listed, shown)
+    listed.sort(key=lambda pair: pair[1].indices)
+    return Outcomes(*(tuple(q for k, q in listed if k == kind) for kind in ("decision", "action")))
+
+
+def outcome_id(meeting: Meeting, key: object) -> str:
+    """Unique in an archive, and short enough to type."""
+    return hashlib.sha256(ascii((meeting.source.id, key)).encode()).hexdigest()[:10]
+
+
+def _reworded(quotation: Quotation, words: Mapping[str, str]) -> Quotation:
+    """A quotation's own words have been replaced already, but not those that the owner wrote."""
+    text = replaced(quotation.text, words) if quotation.checked else quotation.text
+    return replace(quotation, text=text, due=quotation.due and replaced(quotation.due, words))
+
+
+def _apply(correction: Correction, listed: list[tuple[str, Quotation]], shown: Meeting) -> None:
+    spans = np.reshape([(each.start, each.end) for _, each in listed], (-1, 2))
+    alike = likenesses(spans, correction.start, correction.end)
+    is_listed = alike.max(initial=0) >= _SAME_OUTCOME
+    kind, quotation = listed.pop(int(alike.argmax())) if is_listed else ("", None)
+    if correction.kind in ("done", "reopen") and quotation:
+        listed.append(
+            (kind, replace(quotation, done=(kind, correction.kind) == ("action", "done")))
+        )
+    elif correction.kind in ("decision", "action"):
+        if not (quotation or (rows := rows_in(shown, correction))):
+            return  # it has been struck
+        quotation = quotation or _quoted(shown, rows)
+        if correction.kind == "decision":
+            quotation = replace(quotation, owner=None, due=None, done=False)
+        else:
+            quotation = replace(quotation, **correction.words)  # type: ignore[arg-type]
+        if correction.text:
+            quotation = replace(quotation, text=correction.text, recognized=False)
+        listed.append((correction.kind, replace(quotation, id=correction.id, checked=True)))
+
+
+def _as_shown(quotation: Quotation, meeting: Meeting, shown: Meeting) -> Quotation:
+    pairs = [(meeting.utterances[row], shown.utterances[row]) for row in quotation.indices]
+    names = {was.speaker: now.speaker for was, now in reversed(pairs)}
+    owner = quotation.owner and names.get(quotation.owner, meeting.name_of(quotation.owner))
+    if all(was == now for was, now in pairs):
+        return replace(quotation, owner=owner)
+    anew = _quoted(shown, quotation.indices)
+    return replace(anew, id=quotation.id, owner=owner, due=quotation.due)
+
+
+def _quoted(meeting: Meeting, rows: Sequence[int]) -> Quotation:
+    lines = meeting.utterances
+
+    def said(own: Iterable[int]) -> str:
+        texts: list[str] = []
+        last: int | None = None
+        for row in own:
+            skipped = lines[last + 1 : row] if last is not None else ()
+            texts += ["[…]"] * any(u.speaker == lines[row].speaker for u in skipped)
+            texts.append(lines[row].text or "")
+            last = row
+        return tidy(join_phrases(list(filter(None, texts))), is_english(meeting.tokens))
+
+    (speaker, text), *replies = (
+        (speaker, said(own)) for speaker, own in groupby(rows, lambda row: lines[row].speaker)
+    )
+    return Quotation(
+        tuple(rows),
+        lines[rows[0]].start,
+        max(lines[row].end for row in rows),
+        speaker,
+        " — ".join([text, *(f"{name}: {words}" if name else words for name, words in replies)]),
+        any(lines[row].recognized for row in rows),
+    )
