@@ -21,7 +21,7 @@ from prosum.transforms.summary.steps import choose
 from prosum.transforms.text.boundaries import find_topics
 from prosum.transforms.text.terms import content_words, idf_of
 from training.topics.qmsum import Marked, read_qmsum
-from training.topics.targets import corpus_meetings, overlap, title_stems, without
+from training.topics.targets import corpus_meetings, title_stems, without
 
 
 def equal_lengths(meeting: Meeting) -> Indices:
@@ -37,33 +37,36 @@ SEGMENTERS: dict[str, Callable[[Meeting], Indices]] = {
 
 
 def keywords(marked: Marked, shown: Mask) -> list[str]:
-    """The baseline: each topic's three shown words with the highest TF-IDF."""
+    """The baseline: each topic's two shown words with the highest TF-IDF."""
     idf, said, titles = idf_of(marked.meeting), marked.meeting.tokens, []
     for first, last in pairwise(marked.edges):
         counts = Counter(word for words in said[first:last] for word in content_words(words))
         offered = {word for row in range(first, last) if shown[row] for word in said[row]}
         best = sorted(sorted(offered), key=lambda word: -counts[word] * idf[word])
-        titles.append(" ".join(best[:3]))
+        titles.append(" ".join(best[:2]))
     return titles
 
 
-def heading_scores(marked: Marked) -> dict[str, list[float]]:
+def heading_scores(marked: Marked) -> dict[str, list[bool | None]]:
+    """For each of people's topics, whether its heading shares a word with their title."""
     choice = choose(marked.meeting, Settings())
-    summary = compose(marked.meeting, choice.ranking, Settings(), choice.wanted)
-    on_true = name_topics(marked.meeting, marked.codes, summary.shown)[1]
-    nearest = [
-        np.bincount(summary.section_codes[first:last]).argmax()
-        for first, last in pairwise(marked.edges)
-    ]
+    shown = compose(marked.meeting, choice.ranking, Settings(), choice.wanted).shown
     titles = {
-        "Headings, given people's boundaries": [section.title for section in on_true],
-        "Three words by TF-IDF, given the same": keywords(marked, summary.shown),
-        "Headings as shown, of the section that overlaps most": [
-            summary.sections[place].title for place in nearest
-        ],
+        "Headings": [each.title for each in name_topics(marked.meeting, marked.codes, shown)[1]],
+        "Two words by TF-IDF": keywords(marked, shown),
     }
-    true = list(map(title_stems, marked.titles))
-    return {name: list(map(overlap, map(title_stems, own), true)) for name, own in titles.items()}
+    return {
+        name: [
+            bool(title_stems(title) & title_stems(true)) if title else None
+            for title, true in zip(own, marked.titles, strict=True)
+        ]
+        for name, own in titles.items()
+    }
+
+
+def headed(scores: list[bool | None]) -> str:
+    given = [score for score in scores if score is not None]
+    return f"{len(given)} of {len(scores)} / {sum(given)}"
 
 
 def print_table(title: str, columns: list[str], rows: dict[str, list[str]]) -> None:
@@ -91,10 +94,10 @@ def main(folders: list[str]) -> None:
     )
     scores = [list(map(heading_scores, group)) for group in domains.values()]
     print_table(
-        "F1 against people's titles",
+        "Topics with a heading / that share a word with people's title",
         list(domains),
         {
-            name: [f"{fmean(s for own in group for s in own[name]):.2f}" for group in scores]
+            name: [headed([s for own in group for s in own[name]]) for group in scores]
             for name in scores[0][0]
         },
     )

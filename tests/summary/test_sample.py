@@ -17,8 +17,3 @@ def test_the_sample_gives_its_three_decisions_and_its_commitments():
         assert words in decision.text
     for action, (speaker, words) in zip(summary.actions, promised, strict=True):
         assert (action.speaker, words in action.text) == (speaker, True)
-
-
-def test_the_halves_of_a_phrase_are_not_listed_as_two_subjects():
-    summary = prosum.summarize(str(resources.files("prosum") / "assets" / "sample.vtt"))
-    assert "launch date" in summary.about

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from prosum.transforms.summary.sections import name_topics, section_codes
-from prosum.transforms.text.phrases import noun_phrases
+from prosum.transforms.text.phrases import compounds
 from prosum.transforms.text.topics import topic_codes
 from tests.builders import meeting_of
 
@@ -35,15 +35,16 @@ def test_the_words_tell_how_many_topics_there_are():
 @pytest.mark.parametrize(
     ("text", "phrases"),
     [
-        ("We order the new lock batteries.", ["new lock batteries"]),
+        ("We order the lock batteries.", ["lock batteries"]),
         ("The product launch is, um, happening.", ["product launch"]),
-        ("I'll review the price of a ticket.", ["price", "ticket", "price of a ticket"]),
-        ("People have lots of different things.", []),
-        ("let's talk about pricing and the API", ["pricing", "API"]),
+        ("Gas limits rise.", ["gas limits"]),
+        ("It is the target gas limit.", ["target gas", "target gas limit", "gas limit"]),
+        ("I'll review the price of a ticket.", []),
+        ("People have lots of different things, and an edge case.", []),
     ],
 )
-def test_noun_phrases(text, phrases):
-    assert [" ".join(p.words) for p in noun_phrases(text) if p.is_whole] == phrases
+def test_compounds(text, phrases):
+    assert list(map(" ".join, compounds(text))) == phrases
 
 
 def test_headings_and_the_subject_are_phrases():
@@ -54,29 +55,31 @@ def test_headings_and_the_subject_are_phrases():
 
 def test_only_shown_speech_reaches_a_heading_or_the_subject():
     meeting = talk(BUDGET * 12 + OUTAGE * 12)
-    assert named(meeting, np.arange(48) == 3) == ("Invoices", ["Invoices", None])
+    assert named(meeting, np.arange(48) == 2) == ("Travel budget", ["Travel budget", None])
 
 
 def test_an_agenda_does_not_head_the_first_topic_with_the_second():
-    titles = named(talk(["First the server outage, says the agenda.", *BUDGET * 12, *OUTAGE * 12]))[
-        1
-    ]
-    assert ["outage" in title.lower() for title in titles] == [False, True]
-
-
-def test_a_speaker_is_not_a_subject():
-    assert named(talk(["Ana, what about the roof?"] * 3))[0] == "Roof"
+    meeting = talk(["First the server outage, says the agenda.", *BUDGET * 12, *OUTAGE * 12])
+    assert ["outage" in title.lower() for title in named(meeting)[1]] == [False, True]
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "titles"),
+    "lines",
     [
-        ("Wir kürzen das Budget.", "Der Server ist aus.", ["Kürzen, budget", "Server"]),
-        ("预算。", "招聘。", ["预算", "招聘"]),
+        ["Can you see the screen?", "I will join the call."] * 12,
+        [BUDGET[0], *[BUDGET[1]] * 20, BUDGET[0]],
+        [*[BUDGET[0]] * 3, *[BUDGET[1]] * 20],
+        ["That is the Ana report."] * 6,
+        ["Wir kürzen das Budget.", "Der Server ist aus."] * 12,
+        ["预算。", "招聘。"] * 12,
     ],
+    ids=["single nouns", "seldom said", "in passing", "a speaker", "German", "Chinese"],
 )
-def test_other_languages_get_keywords(first, second, titles):
-    assert named(talk([first] * 24 + [second] * 24))[1] == titles
+def test_what_is_not_sure_is_no_heading(lines):
+    meeting = talk(lines)
+    whole = np.zeros(len(meeting), dtype=int)
+    about, (section,) = name_topics(meeting, whole, whole == 0)
+    assert (about, section.title) == (None, None)
 
 
 def test_without_words_nothing_is_named():

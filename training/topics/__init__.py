@@ -1,1 +1,1 @@
-"""Fits the weights that find topics and choose their headings."""
+"""Fits the weights that find topics."""

@@ -4,11 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from prosum.discovery import discover
-from prosum.transforms.core.records import Mask, Meeting
-from prosum.transforms.core.settings import Settings
+from prosum.transforms.core.records import Meeting
 from prosum.transforms.core.words import tokens
 from prosum.transforms.summary.sections import section_codes
-from prosum.transforms.summary.steps import choose
 from prosum.transforms.text.language import stem
 from prosum.transforms.text.terms import content_words
 from prosum.transforms.text.topics import given_topics
@@ -30,14 +28,5 @@ def corpus_meetings(folders: list[str], is_wanted: Callable[[str], bool]) -> lis
     return [Marked(without(m, "topic"), section_codes(m), []) for m in meetings if given_topics(m)]
 
 
-def shown_by(meeting: Meeting, ranker: str) -> Mask:
-    return choose(meeting, Settings(ranker=ranker)).wanted
-
-
 def title_stems(title: str | None) -> set[str]:
     return set(map(stem, content_words(tokens(title or "")))) - _IN_ANY_TITLE
-
-
-def overlap(own: set[str], true: set[str]) -> float:
-    """The F-measure of two sets."""
-    return 2 * len(own & true) / (len(own) + len(true) or 1)

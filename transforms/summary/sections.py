@@ -4,17 +4,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from prosum.transforms.core.records import Indices, Mask, Meeting
+from prosum.transforms.core.records import Floats, Indices, Mask, Meeting
 from prosum.transforms.summary.records import Section
-from prosum.transforms.text.keywords import Keywords
 from prosum.transforms.text.language import is_english
 from prosum.transforms.text.subjects import Subject, Subjects
 from prosum.transforms.text.topics import given_topics, topic_codes
 
 _SHORTEST_RETURN_SECONDS = 30.0
 _IN_A_HEADING = 2
-_IN_ABOUT = 4
-_FAR_BEHIND = 1.5  # a subject that scores so much less than the best is left out
+_IN_ABOUT = 3
+_LEAST_NAMED = 0.5  # of the meeting, for its headings to say what it was about
 
 
 def section_codes(meeting: Meeting) -> Indices:
@@ -31,71 +30,44 @@ def section_codes(meeting: Meeting) -> Indices:
     return np.searchsorted(openings, np.arange(len(meeting)), side="right") - 1
 
 
-def _distinct(subjects: list[Subject], most: int) -> list[Subject]:
+def _listed(subjects: list[Subject], most: int) -> str | None:
     """The first few that share no word."""
     kept: list[Subject] = []
     for subject in subjects:
         if len(kept) < most and all(subject.stems.isdisjoint(each.stems) for each in kept):
             kept.append(subject)
-    return kept
-
-
-def _headings(sections: list[list[Subject]]) -> list[list[Subject]]:
-    """Each section's best subjects, less those that an earlier one has or a later one suits."""
-    headings: list[list[Subject]] = []
-    for place, ranked in enumerate(sections):
-        used = {subject.stems for heading in headings for subject in heading}
-        later = [each[0] for each in sections[place + 1 :] if each and len(each[0].stems) > 1]
-        own = [
-            subject
-            for subject in ranked
-            if subject.stems not in used
-            and not any(o.stems <= subject.stems and o.score > subject.score for o in later)
-        ] or ranked
-        near = [subject for subject in own if subject.score > own[0].score - _FAR_BEHIND]
-        headings.append(_distinct(near, _IN_A_HEADING))
-    return headings
-
-
-def _listed(subjects: list[Subject], english: bool, said: str) -> str | None:
-    texts: list[str] = []
-    for subject in subjects:
-        if english and texts and f" {texts[-1]} {subject.text}".lower() in said:
-            texts[-1] += f" {subject.text}"  # two halves of one phrase
-        else:
-            texts.append(subject.text)
-    if english and len(texts) > 1:
-        texts[-2:] = [" and ".join(texts[-2:])]
-    line = ", ".join(texts)
-    return (line[0].upper() + line[1:] if line.split()[0].islower() else line) if line else None
+    if not kept:
+        return None
+    *others, last = (subject.text for subject in kept)
+    line = f"{', '.join(others)} and {last}" if others else last
+    return line[0].upper() + line[1:] if line.split()[0].islower() else line
 
 
 def name_topics(
     meeting: Meeting, codes: Indices, shown: Mask
 ) -> tuple[str | None, tuple[Section, ...]]:
-    """What the meeting was about, and its sections. Every word of both is from `shown` speech."""
-    english = is_english(meeting.tokens)
-    subjects = Subjects(meeting, shown) if english else Keywords(meeting, shown)
+    """What the meeting was about, and its sections. Every word of both is from `shown` speech.
+
+    No heading is better than a wrong one, so talk in a language whose grammar is unknown has none.
+    """
     rows = [*np.flatnonzero(np.diff(codes, prepend=-1)).tolist(), len(meeting)]
-    headings = _headings([subjects.ranked(first, last) for first, last in pairwise(rows)])
-    said = " ".join(utterance.text or "" for utterance in meeting.utterances).lower()
-    titles = [_listed(heading, english, said) for heading in headings]
+    edges = [*meeting.starts[rows[:-1]].tolist(), float(meeting.ends.max())]
+    stretches = [(0, len(meeting)), *pairwise(rows)]
+    subjects = Subjects(meeting, shown) if is_english(meeting.tokens) else None
+    overall, *headings = (subjects.sure(*each) if subjects else [] for each in stretches)
+    titles = [_listed(heading, _IN_A_HEADING) for heading in headings]
     if names := given_topics(meeting):
         # A bare number tells a reader nothing.
         titles = [
             found if names[first].isdigit() else names[first]
             for first, found in zip(rows, titles, strict=False)
         ]
-    edges = [*meeting.starts[rows[:-1]].tolist(), float(meeting.ends.max())]
-    about = _about(subjects.ranked(0, len(meeting)), headings, np.diff(edges).tolist())
-    return _listed(about, english, said), tuple(map(Section, edges, edges[1:], titles))
+    about = _listed(overall or _leading(headings, np.diff(edges)), _IN_ABOUT)
+    return about, tuple(map(Section, edges, edges[1:], titles))
 
 
-def _about(
-    overall: list[Subject], headings: list[list[Subject]], lengths: list[float]
-) -> list[Subject]:
-    """The whole meeting's subject, then those of its longest sections, in the order they came."""
-    by_length = sorted(range(len(headings)), key=lambda place: -lengths[place])
-    leads = [s for depth in (0, 1) for at in by_length for s in headings[at][depth : depth + 1]]
-    in_order = [*overall[:1], *(subject for heading in headings for subject in heading)]
-    return sorted(_distinct([*overall[:1], *leads], _IN_ABOUT), key=in_order.index)
+def _leading(headings: list[list[Subject]], lengths: Floats) -> list[Subject]:
+    """The subjects of the longest sections that have one, if those are most of the meeting."""
+    longest = [at for at in np.argsort(-lengths, kind="stable") if headings[at]][:_IN_ABOUT]
+    is_most = lengths[longest].sum() >= _LEAST_NAMED * lengths.sum()
+    return [headings[at][0] for at in sorted(longest)] if is_most else []

@@ -1,19 +1,18 @@
-"""The noun phrases of English talk: what it could be said to be about."""
+"""The compound nouns of English talk: what it could be said to be about."""
 
 import gzip
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
 from importlib import resources
-from typing import NamedTuple
+from itertools import combinations
 
 import regex
 
 from prosum.transforms.text.english import FILLERS, NUMBERS, STOP_WORDS, TIMES
-from prosum.transforms.text.language import stem
 
 ASSET = "word_classes.txt.gz"
-LONGEST = 4  # words, before any "of"
+LONGEST = 4  # words
 
 _PIECE = regex.compile(r"[\p{L}\p{N}]+(?:[-'’&][\p{L}\p{N}]+)*-?|\S")
 _ARTICLES = frozenset("the a an our your their my his its".split())
@@ -32,11 +31,12 @@ _VAGUE = frozenset(
     question questions answer example sense reason terms matter side top bottom end rest whole
     meeting meetings agenda item items topic slide slides bye cheers chair mr mrs ms madam hon
     nice big small different certain various particular possible able real actual main important
-    interesting bad better best worse first second last previous final quick brief general
+    interesting bad better best worse bigger smaller first second last previous final quick brief general
     similar several half wow oops cool ones sounds looks percent cent dollars pounds euros euro
     bucks o'clock mm-hmm uh-huh""".split()
 )
-_VAGUE_ALONE = frozenset(
+# As the last word: "edge case", but "case law".
+_VAGUE_HEADS = frozenset(
     """ins work working word words problem problems issue issues case cases day number numbers line
     place area areas level decision decisions concern concerns interest change changes option
     options note notes news update start help chance plan deal job set list bits show
@@ -73,13 +73,6 @@ _ENDINGS = {
     "s": WordClass.PLURAL,
     "able": WordClass.ADJECTIVE,
 }
-
-
-class Phrase(NamedTuple):
-    words: tuple[str, ...]  # as written
-    classes: tuple[WordClass, ...]
-    is_whole: bool  # not a part of a longer one, as "battery" is of "battery life"
-    before: tuple[str, ...]  # the few words that lead up to it, in small letters
 
 
 def guess_class(word: str) -> WordClass:
@@ -146,33 +139,16 @@ def _chunks(words: list[str], classes: list[WordClass]) -> Iterator[tuple[int, i
     return (match.span() for match in _CHUNK.finditer(shape))
 
 
-def _is_vague(words: list[str]) -> bool:
-    if len(words) == 1 and (words[0] in _VAGUE_ALONE or stem(words[0]) in STOP_WORDS):
-        return True
-    return not _VAGUE.isdisjoint(words)
-
-
-def noun_phrases(text: str) -> Iterator[Phrase]:
-    """Each phrase, its shorter forms, and two that are joined by "of"."""
+def compounds(text: str) -> Iterator[tuple[str, ...]]:
+    """Each noun phrase of two words or more, and those within it."""
     pieces = [piece for piece in _PIECE.findall(text) if piece.lower() not in FILLERS]
     words = [piece.lower().replace("’", "'") for piece in pieces]
     classes = _classes(pieces, words)
-
-    def phrase(start: int, end: int, is_whole: bool) -> Phrase:
-        leading = tuple(words[max(start - 6, 0) : start])
-        return Phrase(tuple(pieces[start:end]), tuple(classes[start:end]), is_whole, leading)
-
-    earlier = None
+    for at, (piece, before) in enumerate(zip(pieces, [".", *words], strict=False)):
+        if before in ".?!" and classes[at] != WordClass.NAME and piece.istitle():
+            pieces[at] = piece.lower()  # the capital only opened a sentence
     for first, last in _chunks(words, classes):
-        first = max(first, last - LONGEST)
-        first = next((at for at in range(first, last) if words[at] not in _VAGUE), last)
-        for start in range(first, last):
-            for end in range(start + 1, last + 1):
-                if classes[end - 1] in _NOUNS and not _is_vague(words[start:end]):
-                    yield phrase(start, end, (start, end) == (first, last))
-        if first == last or not _VAGUE.isdisjoint(words[first:last]):
-            earlier = None
-            continue
-        if earlier and regex.fullmatch("of( the| an?)?", " ".join(words[earlier[1] : first])):
-            yield phrase(earlier[0], last, True)
-        earlier = (first, last)
+        for start, end in combinations(range(max(first, last - LONGEST), last + 1), 2):
+            is_noun = classes[end - 1] in _NOUNS and words[end - 1] not in _VAGUE_HEADS
+            if end - start > 1 and is_noun and _VAGUE.isdisjoint(words[start:end]):
+                yield tuple(pieces[start:end])
