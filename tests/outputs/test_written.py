@@ -39,7 +39,7 @@ def settled(*formats, **meeting_fields):
     source = source_of(title="Weekly sync", date="2026-03-09")
     meeting = replace(meeting_of(rows, source), **meeting_fields)
     chances = {"decision_scores": np.eye(4)[1], "action_scores": np.eye(4)[3]}
-    return summary_of(meeting, [0, 1], *formats, **chances)
+    return replace(summary_of(meeting, [0, 1], *formats, **chances), about="Launch date and bank")
 
 
 def test_markdown_gives_the_subject_the_outcomes_and_then_the_rest_each_once():

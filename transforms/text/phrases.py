@@ -31,9 +31,9 @@ _VAGUE = frozenset(
     question questions answer example sense reason terms matter side top bottom end rest whole
     meeting meetings agenda item items topic slide slides bye cheers chair mr mrs ms madam hon
     nice big small different certain various particular possible able real actual main important
-    interesting bad better best worse bigger smaller first second last previous final quick brief general
-    similar several half wow oops cool ones sounds looks percent cent dollars pounds euros euro
-    bucks o'clock mm-hmm uh-huh""".split()
+    interesting bad better best worse bigger smaller first second last previous final quick
+    brief general similar several half wow oops cool ones sounds looks percent cent dollars pounds
+    euros euro bucks o'clock mm-hmm uh-huh""".split()
 )
 # As the last word: "edge case", but "case law".
 _VAGUE_HEADS = frozenset(
