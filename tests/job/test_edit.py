@@ -130,4 +130,4 @@ def test_a_meeting_in_a_bucket_is_edited(workspace, bucket):  # noqa: F811
     workspace.output = f"{bucket.url}/out"
     workspace.summarize()
     assert workspace.run("edit", "a", "--title", "Budget review") == 0
-    assert bucket.get("out/meetings/a/summary.md").startswith(b"# Budget review")
+    assert b"\n# Budget review\n" in bucket.get("out/meetings/a/summary.md")

@@ -1,6 +1,7 @@
 """Summaries with a known choice, and recordings in which every utterance can be told apart."""
 
 import io
+import zipfile
 
 import av
 import numpy as np
@@ -24,6 +25,14 @@ def summary_of(rows, chosen, *formats, source=None, **fields):
     scores[list(chosen)] = np.arange(len(chosen), 0, -1)
     ranking = Ranking(scores, by_score(scores), **fields)
     return compose(meeting, ranking, Settings(formats=formats), scores > 0)
+
+
+def unpacked(data):
+    """A file's bytes or, for a Word file, those of all its parts."""
+    if not data.startswith(b"PK"):
+        return data
+    with zipfile.ZipFile(io.BytesIO(data)) as package:
+        return b"".join(map(package.read, package.namelist()))
 
 
 def pitch_of(index):

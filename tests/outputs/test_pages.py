@@ -9,7 +9,7 @@ import pytest
 
 from prosum.transforms.outputs import FORMATS, render, report, timeline
 from tests.builders import meeting_of, source_of
-from tests.outputs.summaries import summary_of, write_tones
+from tests.outputs.summaries import summary_of, unpacked, write_tones
 
 ROWS = [
     (0, 4, "Ana", "Salaries stay confidential, salaries especially."),
@@ -23,7 +23,7 @@ def test_what_is_forwarded_holds_no_unchosen_speech_and_nothing_of_the_source(tm
     recording = write_tones(tmp_path / "boardroom" / "takeover.wav", ROWS)
     source = source_of(recording, id="boardroom/takeover", title="Sync", notes=("takeover.txt",))
     meeting = replace(meeting_of(ROWS, source), notes=(f"{recording} was clipped",))
-    files = render(summary_of(meeting, [1], *FORMATS))
+    files = {name: unpacked(d) for name, d in render(summary_of(meeting, [1], *FORMATS)).items()}
     explorer = files.pop("explorer.html").lower()
     del files["transcript.md"], files["transcript.vtt"]  # the owner's too
     assert b"We launch on Monday." in files["report.html"]

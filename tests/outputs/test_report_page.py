@@ -10,6 +10,7 @@ import soundfile
 
 from prosum.transforms.core.records import SAMPLE_RATE
 from prosum.transforms.outputs import report
+from prosum.transforms.summary.records import Quotation
 from tests.builders import meeting_of, prosum, source_of
 from tests.outputs.browsing import (
     AUDIO,
@@ -32,7 +33,7 @@ from tests.outputs.browsing import (
     texts,
     wait_for,
 )
-from tests.outputs.summaries import MARKUP, decoded, pitch_of, write_tones
+from tests.outputs.summaries import MARKUP, decoded, heard, pitch_of, summary_of, write_tones
 
 pytestmark = pytest.mark.heavy
 
@@ -68,6 +69,7 @@ def test_there_is_one_length_everywhere(visit_in_each, alone):
     assert "32 s</span> chosen from" in alone.read_text()
     for place, seconds in [("6", 32), ("2", 16), ("0", 8)]:
         set_control(page, "length", place)
+        page.evaluate("document.querySelector('.timeline').open = true")
         assert len(texts(page, ".words")) == seconds / 4
         assert texts(page, ".facts")[0].startswith(f"{seconds} s chosen from 1 min 33 s")
         assert texts(page, "output, #elapsed") == [f"0:00 / 0:{seconds:02}", f"{seconds} s"]
@@ -113,6 +115,65 @@ def test_space_still_works_a_button_that_was_reached_with_tab(visit, alone):
     page.keyboard.press("Space")
     page.get_by_text("Copied the summary.").wait_for()
     assert not page.evaluate(PLAYING)
+    page.click(line(0))
+    for index in (6, 2):
+        page.focus(f"{line(index)} button")
+        page.keyboard.press("Space")
+        assert (current(page), page.evaluate(PLAYING)) == (points(index), True)
+    page.keyboard.press("Space")
+    assert not page.evaluate(PLAYING)
+
+
+@pytest.fixture(scope="module")
+def long(source, tmp_path_factory):
+    """Three topics, and too many words for a minute."""
+    rows = [(*row[:3], row[3] + " And so on." * 17, f"Topic {row[0] // 32}") for row in ROWS]
+    return publish(tmp_path_factory.mktemp("long"), source, rows, range(12)) / "report.html"
+
+
+def numbers(page):
+    return [int(words.split()[1].rstrip(".")) for words in texts(page, ".words")]
+
+
+def test_a_long_report_opens_short_and_the_rest_is_a_click_away(visit_in_each, long):
+    page = visit_in_each(long)
+    assert numbers(page) == [0, 1]
+    assert texts(page, ".more") == ["2 more lines", "4 lines", "4 lines"]
+    page.click("#part-3 .more")
+    assert numbers(page) == [0, 1, 8, 9, 10, 11]
+    page.click("#unfold")
+    assert (numbers(page), texts(page, ".more, #unfold")) == (list(range(12)), [])
+
+
+def test_folded_lines_are_linked_to_played_copied_printed_and_read_without_scripts(visit, long):
+    page = visit(f"{long.as_uri()}#t=57")
+    assert numbers(page) == [0, 1, 4, 5, 6, 7] and page.evaluate(CURRENT_IS_IN_VIEW)
+    page.click("#next")
+    assert current(page)[0].startswith("Point 8.")
+    page.click("#copy")
+    assert pasted(page)[0].count("Point") == 12
+    page.emulate_media(media="print")
+    assert numbers(page) == list(range(12))
+    assert texts(page, ".printed, .more, .dock") == ["Who spoke: A, B"]
+    assert visit(long, java_script_enabled=False).locator(".words:visible").count() == 12
+
+
+def test_on_a_phone_length_and_copy_are_on_the_first_screen(visit, long):
+    page = visit(long, **PHONE)
+    for control in ("#length", "#copy", "#download"):
+        assert page.locator(control).bounding_box()["y"] < PHONE["viewport"]["height"] / 2
+    set_control(page, "length", "7")
+    assert len(numbers(page)) == 7
+
+
+def test_an_action_shows_and_copies_its_owner_date_and_state(visit, tmp_path):
+    action = Quotation((3,), *ROWS[3], owner=MARKUP, due="by Friday", done=True)
+    summary = replace(summary_of(ROWS, [0], "html"), actions=(action,))
+    (tmp_path / "report.html").write_bytes(report.render(summary, {}))
+    page = visit(tmp_path / "report.html")
+    assert texts(page, ".status bdi") == [f"Owner: {MARKUP}", "Due: by Friday", "Done"]
+    page.click("#copy")
+    assert f"Point 3. (Owner: {MARKUP}; Due: by Friday; Done)\n" in pasted(page)[0]
 
 
 def test_it_plays_in_the_order_of_the_meeting_and_skips_what_is_hidden(visit_in_each, tmp_path):
@@ -140,6 +201,7 @@ def test_previous_and_next_follow_the_meeting_too(visit_in_each, alone):
 
 def test_the_timeline_plays_from_the_click_or_says_why_not(visit_in_each, alone):
     page = visit_in_each(alone)
+    page.click(".timeline summary")
     page.click(line(2))  # from 17 to 21 s, and the second clip of 5 s
     click_timeline(page, "[data-lane='0']", 19)
     assert page.evaluate(PLAYING)
@@ -210,9 +272,15 @@ def test_download_works_when_sent_alone_and_is_not_there_without_scripts(visit, 
     assert download.value.suggested_filename == "Sync highlights.mp3"
     assert len(decoded(download.value.path().read_bytes())) == 40 * SAMPLE_RATE
     assert page.get_by_role("link").count() == 1
+    set_control(page, "length", "2")
+    with page.expect_download() as download:
+        page.click("#download")
+    tones = heard(decoded(download.value.path().read_bytes()))
+    seconds = {int(tone): np.sum(tones == tone) / 100 for tone in set(tones) - {-1}}
+    assert seconds == pytest.approx(dict.fromkeys([2, 3, 6, 9], 4), abs=0.05)
 
     page = visit(alone, java_script_enabled=False)
-    assert page.locator("a:visible, a[href], #copy:visible").count() == 0
+    assert page.locator("a:visible, a[href], button:visible").count() == 0
     assert page.locator(".words:visible").all_inner_texts() == points(9, 3, 0, 2, 4, 6, 7, 10)
     assert page.locator("audio").is_visible()
 
@@ -226,7 +294,7 @@ def test_it_links_only_to_the_pages_that_are_there(visit, source, tmp_path):
         page.wait_for_url(f"**/{ending}")
         assert current(page) == points(4)
     page.get_by_role("link", name="All meetings").click()
-    page.wait_for_url((tmp_path / "index.html").as_uri())
+    page.wait_for_url(f"{(tmp_path / 'index.html').as_uri()}#back")
 
     elsewhere = shutil.copytree(folder, tmp_path / "meetings" / "from" / "ana")
     assert texts(visit(elsewhere / "report.html"), "#links a") == []
@@ -259,7 +327,8 @@ def test_long_names_and_headings_are_told_apart_and_parts_have_no_gaps(visit, tm
         page = visit(folder / "report.html", **options)
         page.evaluate("document.querySelector('.timeline').open = true")
         page.click("#next")
-        assert texts(page, ".part h2 bdi") == texts(page, "nav a") == ["1:20–2:40", *topics[2:]]
+        assert texts(page, ".part h2 bdi") == ["1:20–2:40", *topics[2:]]
+        assert texts(page, "nav a") == ([] if options else texts(page, ".part h2 bdi"))
         cut_short = """[...document.querySelectorAll('.speaker, nav a, h2, #now')].filter((e) =>
           e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 2)
           .map((e) => e.textContent)"""
@@ -307,10 +376,10 @@ def test_long_names_and_thirty_speakers_fit_a_phone(visit, tmp_path):
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
 
-def likeness(original, heard):
+def likeness(original, sound):
     """The best correlation of a stretch of the original with any stretch of what was played."""
-    energies = np.convolve(heard**2, np.ones(len(original)), "valid") * (original**2).sum()
-    return (np.correlate(heard, original) / np.sqrt(energies + 1e-12)).max()
+    energies = np.convolve(sound**2, np.ones(len(original)), "valid") * (original**2).sum()
+    return (np.correlate(sound, original) / np.sqrt(energies + 1e-12)).max()
 
 
 @pytest.mark.parametrize("suffixes", [("wav", "vtt"), ("wav",)], ids=["transcript", "bare"])
@@ -328,11 +397,12 @@ def test_a_real_meeting_plays_the_line_that_is_clicked(visit, real_data, tmp_pat
     assert bool(texts(page, ".words")) == ("vtt" in suffixes)
     assert ("--transcribe all" in page.inner_text("header")) == ("vtt" not in suffixes)
     assert ("found by voice" in page.inner_text("header")) == ("vtt" not in suffixes)
+    page.keyboard.press("Control+f")  # which unfolds every topic
     page.click(line(0, [[round(start, 3)]]))
     wait_for(page, f"{AUDIO}.played.length && !{AUDIO}.seeking")
     original, rate = soundfile.read(tmp_path / "in" / "es2004a.wav")
-    heard = decoded((folder / "highlights.mp3").read_bytes())[round(played(page)[0][0] * rate) :]
-    assert likeness(original[round(start * rate) :][:rate], heard[: round(1.25 * rate)]) > 0.8
+    sound = decoded((folder / "highlights.mp3").read_bytes())[round(played(page)[0][0] * rate) :]
+    assert likeness(original[round(start * rate) :][:rate], sound[: round(1.25 * rate)]) > 0.8
 
 
 def test_markup_in_every_field_shows_as_text(visit, tmp_path):

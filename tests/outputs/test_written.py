@@ -1,19 +1,23 @@
-"""summary.md, summary.vtt and the terminal's summary."""
+"""summary.md, summary.vtt, minutes.docx and the terminal's summary."""
 
 import html
+import io
 import json
 import re
+import time
 from dataclasses import replace
 
+import docx
 import numpy as np
 import pytest
+import yaml
 
 from prosum.transforms.core.wording import calendar_date, clock, length
 from prosum.transforms.outputs import FORMATS, files_of, render
 from prosum.transforms.outputs.terminal import render_terminal
 from prosum.transforms.transcripts import read_transcript
 from tests.builders import meeting_of, source_of
-from tests.outputs.summaries import MARKUP, summary_of
+from tests.outputs.summaries import MARKUP, summary_of, unpacked
 
 TWO_TOPICS = [
     (20 * n, 20 * n + 10, "AB"[n % 2], f"Point number {n}.", "Budget" if n < 5 else "Hiring")
@@ -43,7 +47,7 @@ def settled(*formats, **meeting_fields):
 
 
 def test_markdown_gives_the_subject_the_outcomes_and_then_the_rest_each_once():
-    assert written(settled("md"), "summary.md").split("\n\n") == [
+    assert written(settled("md"), "summary.md").split("\n\n")[1:] == [
         "# Weekly sync",
         "9 Mar 2026 · 12 s chosen from 34 s · 2 speakers",
         "**About:** Launch date and bank",
@@ -51,11 +55,69 @@ def test_markdown_gives_the_subject_the_outcomes_and_then_the_rest_each_once():
         "## Decisions",
         "- `0:10` **Ana:** We will move the launch to May.",
         "## Next steps",
-        "- `0:30` **Bo:** I will tell the bank that it is late.",
+        "- [ ] `0:30` **Bo:** I will tell the bank that it is late.",
         "## Highlights",
         "- `0:00` ★ **Ana:** The launch date is the thing that we have to talk about.",
         "★ marks a key moment.\n",
     ]
+
+
+def test_markdown_has_front_matter_and_links_its_times_only_to_a_report_that_is_written():
+    text = written(settled("md", "html"), "summary.md")
+    fields = yaml.safe_load(text.split("---\n")[1])
+    assert (fields["title"], str(fields["date"])) == ("Weekly sync", "2026-03-09")
+    assert (fields["seconds"], fields["speakers"]) == (34, ["Ana", "Bo"])
+    assert "- [`0:10`](report.html#t=10) **Ana:**" in text
+    assert "report.html" not in written(settled("md"), "summary.md")
+
+
+def test_long_markdown_opens_with_a_minute_of_key_moments_and_folds_the_topics():
+    rows = [(*row[:3], f"{row[3]} {'And so on. ' * 13}", row[4]) for row in TWO_TOPICS]
+    first, rest = written(summary_of(rows, range(9, -1, -1), "md"), "summary.md").split("<details>")
+    assert re.findall(r"Point number (\d)", first) == ["4", "8", "9"]
+    assert re.findall(r"Point number (\d)", rest) == list("0123456789")
+
+
+def owed(*formats, **fields):
+    summary = settled(*formats)
+    return replace(summary, actions=(replace(summary.actions[0], **fields),))
+
+
+def test_an_action_shows_what_is_known_of_it_in_every_format():
+    summary = owed("md", "vtt", owner="Cy", due="by Friday", done=True, checked=True)
+    for output in (*map(bytes.decode, render(summary).values()), on_terminal(summary)):
+        assert "late. (Owner: Cy; Due: by Friday; Done; Checked)" in " ".join(output.split())
+    assert "- [x] `0:30`" in written(summary, "summary.md")
+    assert "late.\n" in written(owed("md", owner=None, due=None), "summary.md")
+
+
+def test_an_empty_list_does_not_say_that_nothing_was_decided():
+    def said(summary):
+        return " ".join(on_terminal(summary).split())
+
+    assert "may have had decisions, but" in said(replace(settled(), decisions=()))
+    assert "may have had next steps, but" in said(replace(settled(), actions=()))
+    assert "may have had" not in said(settled())
+    assert "may be wrong" in said(owed(checked=True))
+    assert "may be wrong" not in said(replace(owed(checked=True), decisions=()))
+
+
+def test_the_word_file_holds_the_minutes_and_is_the_same_whenever_it_is_written(monkeypatch):
+    summary = owed("docx", owner=MARKUP + "\uffff", due="by Friday", done=True)
+    data = render(summary)["minutes.docx"]
+    document = docx.Document(io.BytesIO(data))
+    paragraphs = [(each.style.name, each.text) for each in document.paragraphs]
+    assert [text for style, text in paragraphs if style in ("Title", "Heading 1")] == [
+        *("Weekly sync", "Decisions", "Next steps", "Highlights")
+    ]
+    assert ("Normal", "Who spoke: Ana, Bo") in paragraphs
+    assert ("Minutes Line", "0:10\tAna: We will move the launch to May.") in paragraphs
+    assert [cell.text for cell in document.tables[0].rows[1].cells] == [
+        *("0:30", "Bo: I will tell the bank that it is late.", MARKUP, "by Friday", "Yes")
+    ]
+    assert document.core_properties.author == ""
+    monkeypatch.setattr(time, "time", lambda: 2e9)
+    assert render(summary)["minutes.docx"] == data
 
 
 def test_the_terminal_and_the_captions_open_in_the_same_order(tmp_path):
@@ -86,7 +148,7 @@ def test_what_is_doubtful_is_said_to_every_reader():
     [
         ("Wir starten im Mai.", None, "looked for only in English"),
         ("That is the plan.", None, "only by the default ranker"),
-        ("That is the plan.", np.zeros(1), "No decisions or next steps were found"),
+        ("That is the plan.", np.zeros(1), "may have had decisions or next steps, but none"),
     ],
 )
 def test_finding_no_outcomes_is_told_from_not_looking(text, chances, said):
@@ -94,13 +156,14 @@ def test_finding_no_outcomes_is_told_from_not_looking(text, chances, said):
     assert said in on_terminal(summary)
 
 
-def test_topics_come_in_time_order_and_their_numbers_have_no_gaps():
+def test_topics_come_in_time_order_and_one_without_a_title_says_when_and_who():
     def headings(rows, chosen):
         return re.findall("## (.*)", written(summary_of(rows, chosen, "md"), "summary.md"))
 
     assert headings(TWO_TOPICS, [7, 1]) == ["Budget (0:00–1:40)", "Hiring (1:40–3:10)"]
-    numbered = [(60 * n, 60 * n + 50, "A", None, str(n)) for n in range(4)]
-    assert headings(numbered, [3, 1]) == ["Part 1 (1:00–2:00)", "Part 2 (3:00–3:50)"]
+    rows = [(10 * n, 10 * n + 1 + n, "ABCDEFG"[n], None, str(n // 5)) for n in range(7)]
+    assert headings(rows, range(7)) == ["0:00–0:50 (E, D, C and others)", "0:50–1:07 (G and F)"]
+    assert "With G, F, E and 4 others" in on_terminal(summary_of(rows, range(7)))
 
 
 def test_the_first_releases_summary_json_is_still_shown():
@@ -117,6 +180,7 @@ def test_the_first_releases_summary_json_is_still_shown():
     assert render_terminal(stored).splitlines() == [
         "call",
         "4 s chosen from 1 min 30 s · 1 speaker",
+        "With A",
         "",
         "Highlights",
         "  1:01  A: Hello.",
@@ -152,7 +216,11 @@ def test_recognized_words_are_declared_once():
 )
 def test_markup_stays_text_in_markdown(text):
     summary = summary_of([(0, 5, text, text)], [0], "md", source=source_of(title=text))
-    lines = written(summary, "summary.md").splitlines()
+    front, _, body = written(summary, "summary.md").partition("---\n\n")
+    fields = yaml.safe_load(front)
+    assert (fields["title"], fields["speakers"]) == (text, [text])
+    assert not re.search(r"[<>*`#|~$]|\]\(|://|www\.", front)
+    lines = body.splitlines()
     [line] = [line for line in lines if line.startswith("- ")]
     title, (speaker, words) = lines[0][2:], line.partition(" **")[2].split(":** ")
     for escaped in (title, speaker, words):
@@ -172,7 +240,9 @@ def test_vtt_reads_back_as_the_chosen_utterances(tmp_path):
 def test_control_characters_reach_no_output():
     text = "a\x1b]0;title\x07\x9b2J\r\x00\u202eb\udce9"
     summary = summary_of([(0, 5, text, text, text)], [0], *FORMATS, source=source_of(title=text))
-    for output in [on_terminal(summary), *(data.decode() for data in render(summary).values())]:
+    # The parts of a Word file that come from its template end their lines with \r\n.
+    files = [unpacked(data).replace(b">\r\n", b">") for data in render(summary).values()]
+    for output in [on_terminal(summary), *(data.decode() for data in files)]:
         assert "]0;title" in output
         assert not set(output) & set("\x1b\x07\x9b\r\x00\u202e\udce9")
 

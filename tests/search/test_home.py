@@ -98,7 +98,7 @@ def test_the_search_covers_names_dates_and_what_was_said(visit, home):
         "udget": [],
         "zoe REUNION": ["Open"],
         '"budget is agreed"': ["Planning"],
-        "agreed brien": [],  # in two lines
+        "agreed brien": ["Planning"],  # in two lines, so as a partial match
         "予算": ["Open"],  # unchosen, in a meeting with an explorer
         "xylophone": [],  # unchosen, in one without
         "(budget [agreed* \\": ["Planning"],
@@ -110,6 +110,47 @@ def test_the_search_covers_names_dates_and_what_was_said(visit, home):
     page.get_by_label("From").fill("2026-03-02")
     page.get_by_label("To", exact=True).fill("2026-03-12")
     assert titles(page) == ["Open", "Planning"]
+
+
+@heavy
+def test_plurals_dates_and_questions_are_found_and_titles_come_first(visit, tmp_path):
+    folder = Folder(tmp_path / "out")
+    for id, date, line in [
+        ("Sales", "2026-03-05", "The subscription fee is due on December 3rd."),
+        ("Launch", "2026-03-04", "The battery comes on the third of December, I feel."),
+        ("Chat", "2026-03-03", "We settle in on December 30, or the twenty-third of December."),
+        ("Legal", "2026-03-02", "They settle."),
+        ("Battery", "2025-12-03", "Hello."),
+    ]:
+        folder.add(id, [f"Ana: {line}"], formats=("html",), date=date)
+    page = visit(folder.refresh().root / "index.html")
+    for query, expected in {
+        "subscription fees": ["Sales"],
+        "fees": ["Sales"],
+        "December 3": ["Sales", "Launch", "Battery"],
+        "3rd of Dec": ["Sales", "Launch", "Battery"],
+        "23 December": ["Chat"],
+        "March 4, 2026": ["Launch"],
+        "battery": ["Battery", "Launch"],
+        "When is the subscription due?": ["Sales"],
+        "what about a zebra": [],
+    }.items():
+        assert find(page, query) == expected, query
+        assert not page.is_visible("#partial")
+    assert find(page, "Did we settle the fees?") == ["Sales", "Chat", "Legal"]
+    assert page.is_visible("#partial")
+
+
+@heavy
+def test_the_summarys_length_is_the_reports_and_its_link_back_keeps_the_search(visit, home):
+    page = visit(home)
+    find(page, "brien")
+    length = page.locator("tbody td:nth-child(4)").inner_text()
+    page.get_by_role("link", name="Planning").click()
+    assert page.inner_text(".facts .total") == length == "8 s"
+    page.get_by_role("link", name="All meetings").click()
+    assert titles(page) == ["Planning"]
+    assert page.get_by_label("Search").input_value() == "brien"
 
 
 @heavy

@@ -39,6 +39,7 @@ _SCHEMA = pa.schema(
         "modified": pa.string(),
         "seconds": pa.float64(),
         "summary_seconds": pa.float64(),
+        "shown_seconds": pa.float64(),
         "speakers": _STRINGS,
         "used": _STRINGS,
         "files": _STRINGS,

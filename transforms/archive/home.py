@@ -21,7 +21,7 @@ def _listings(catalog: Catalog, segments: list[Segment]) -> list[Listing]:
             row["title"],
             row["date"] or row["modified"],
             row["seconds"],
-            row["summary_seconds"],
+            row["shown_seconds"] or row["summary_seconds"],  # as its report has it
             tuple(row["speakers"]),
             tuple(row["files"]),
             causes.pop(id, None),

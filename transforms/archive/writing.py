@@ -47,8 +47,6 @@ def drafted(summary: Summary, made: Mapping[str, bytes] = {}) -> Draft:
     files = outputs.render(summary, made)
     files = {UTTERANCES: encode_utterances(summary, [UTTERANCES, *files]), **files}
     document = summary_document(summary)
-    if "video" in formats and not any(name.endswith(".mp4") for name in files):
-        document["notes"].append("No video was written: the meeting has no picture.")
     if "transcript" in formats and files.keys().isdisjoint(outputs.files_of("transcript")):
         document["notes"].append("No transcript was written: --transcribe all gives it words.")
     source = (meeting.edited or Edited(meeting.source)).source

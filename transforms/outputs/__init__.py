@@ -17,6 +17,7 @@ _REGISTRY = [
     ("md", names.MARKDOWN, "markdown:render"),
     ("vtt", names.CAPTIONS, "vtt:render"),
     ("html", names.REPORT, "report:render"),
+    ("docx", names.WORD, "word:render"),
     ("explorer", names.EXPLORER, "explorer:render"),
     ("transcript", names.TRANSCRIPT, "transcript:render_text"),
     ("transcript", names.TRANSCRIPT_CAPTIONS, "transcript:render_captions"),

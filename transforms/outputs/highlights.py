@@ -1,7 +1,7 @@
 """highlights.mp3: the chosen utterances, to listen to.
 
 MP3 is the one format that every browser build and phone plays. At a constant bit rate a time maps
-to a byte, so players seek in it exactly.
+to a byte, so players seek in it exactly, and assets/download.js cuts it without decoding.
 """
 
 import io

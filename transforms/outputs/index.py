@@ -15,8 +15,10 @@ from prosum.transforms.outputs.names import (
     REPORT,
     TRANSCRIPT,
     VIDEO,
+    WORD,
 )
 from prosum.transforms.outputs.page import asset, page
+from prosum.transforms.text.english import STOP_WORDS
 
 ROWS_AT_A_TIME = 100
 _TEMPLATE, _ASSETS = "index.html", ("index.css", "index-matching.js", "index.js")
@@ -24,10 +26,12 @@ _LABELS = {
     HIGHLIGHTS: "Audio",
     VIDEO: "Video",
     MARKDOWN: "Text",
+    WORD: "Word",
     TRANSCRIPT: "Transcript",
     EXPLORER: "Explorer",
 }
-_OPENS = (REPORT, EXPLORER, MARKDOWN, HIGHLIGHTS, "summary.json")  # a title opens the first it has
+# A title opens the first of these that its meeting has.
+_OPENS = (REPORT, EXPLORER, MARKDOWN, WORD, HIGHLIGHTS, "summary.json")
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,7 @@ def render_index(listings: Sequence[Listing]) -> bytes:
         stamp=_stamp(listings),
         timestamp=_timestamp,
         escaped=lambda id: quote(id, errors="surrogateescape"),
+        STOP_WORDS=" ".join(sorted(STOP_WORDS)),
         LABELS=_LABELS,
         OPENS=_OPENS,
         ROWS_AT_A_TIME=ROWS_AT_A_TIME,

@@ -41,7 +41,7 @@ class Line:
 @dataclass(frozen=True)
 class Part:
     heading: str
-    span: str | None
+    detail: str | None
     lines: Sequence[Line]
 
 
@@ -79,7 +79,8 @@ def meeting_page(
         title=summary.title,
         opening=outline.opening_of(summary),
         legend=outline.legend(groups),
-        parts=[_part(summary, group, lines) for group in groups],
+        parts=[Part(g.heading, g.detail, [lines[p] for p in g.passages]) for g in groups],
+        status=outline.status,
         lines=list(lines.values()),
         chosen=max((line.place for p, line in lines.items() if _is_chosen(summary, p)), default=0),
         seconds=meeting.seconds or 1,
@@ -139,10 +140,3 @@ def _lines(
         )
         for passage in passages
     }
-
-
-def _part(summary: Summary, group: outline.Group, lines: Mapping[Passage, Line]) -> Part:
-    own = [lines[passage] for passage in group.passages]
-    if group.span and not summary.sections[group.passages[0].section].title:
-        return Part(group.span, None, own)  # numbers would have gaps once the slider hides a part
-    return Part(group.heading, group.span, own)

@@ -3,7 +3,8 @@
 The opening is worded from what summary.json holds, so a stored summary reads like a fresh one.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,10 @@ from prosum.transforms.summary.records import Passage, Quotation, Section, Summa
 
 RECOGNIZED = "auto-transcribed"
 _KEY_MARK = "★ "
+_NAMES_SHOWN = 3
+# With the title, the names and the headings around them, these take about a minute to read.
+_WORDS_AT_FIRST = 150
+_WORDS_WORTH_FOLDING = 80
 _OUTCOME_HEADINGS = {"decisions": "Decisions", "actions": "Next steps"}
 _NOT_SOUGHT = {
     "language": "Decisions and next steps are looked for only in English.",
@@ -24,12 +29,13 @@ _NOT_SOUGHT = {
 @dataclass(frozen=True)
 class Group:
     heading: str
-    span: str | None  # the stretch of the meeting it covers
+    detail: str | None  # the stretch that it covers or, if that is its heading, who spoke
     passages: tuple[Passage, ...]
 
 
 @dataclass(frozen=True)
 class Outcomes:
+    kind: str  # its key in summary.json
     heading: str
     quotations: tuple[Quotation, ...]
 
@@ -41,6 +47,7 @@ class Opening:
     title: str
     facts: tuple[str, ...]  # the line under the title: the date, the lengths, the speakers
     about: str | None
+    voices: str | None  # who spoke, which stands in for a subject that is not known
     caveats: tuple[str, ...]  # what a reader must know before trusting the rest
     outcomes: tuple[Outcomes, ...]  # none is empty
 
@@ -52,7 +59,7 @@ def opening_of(summary: Summary) -> Opening:
 def stored_opening(content: Mapping[str, Any]) -> Opening:
     """From a summary.json of any release."""
     outcomes = [
-        Outcomes(heading, tuple(map(_quotation, content[kind])))
+        Outcomes(kind, heading, tuple(map(_quotation, content[kind])))
         for kind, heading in _OUTCOME_HEADINGS.items()
         if content.get(kind)
     ]
@@ -60,6 +67,7 @@ def stored_opening(content: Mapping[str, Any]) -> Opening:
         content["title"],
         tuple(_facts(content)),
         content.get("about"),
+        None if content.get("about") else _voices(content),
         tuple(_caveats(content)),
         tuple(outcomes),
     )
@@ -83,6 +91,26 @@ def _facts(content: Mapping[str, Any]) -> list[str]:
     return facts
 
 
+def _voices(content: Mapping[str, Any]) -> str | None:
+    heard = _most_heard((p["speaker"], p["end"] - p["start"]) for p in content["passages"])
+    names = list(dict.fromkeys([*heard, *content["speakers"]]))
+    if not names or content.get("speakers_found"):  # "Speaker 1" would say nothing
+        return None
+    return f"With {_listed(names, counted(len(names) - _NAMES_SHOWN, 'other'))}"
+
+
+def _most_heard(turns: Iterable[tuple[str | None, float]]) -> list[str]:
+    milliseconds = Counter[str | None]()
+    for speaker, seconds in turns:
+        milliseconds[speaker] += round(1000 * seconds)
+    return [speaker for speaker, _ in milliseconds.most_common() if speaker]
+
+
+def _listed(names: Sequence[str], rest: str) -> str:
+    *others, last = [*names[:_NAMES_SHOWN], rest] if len(names) > _NAMES_SHOWN + 1 else names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def _caveats(content: Mapping[str, Any]) -> list[str]:
     caveats = list(content.get("caveats", ()))
     lines = [*content["passages"], *content.get("decisions", ()), *content.get("actions", ())]
@@ -98,30 +126,64 @@ def _caveats(content: Mapping[str, Any]) -> list[str]:
         caveats.append(f"{which} are {RECOGNIZED} and may be wrong.")
     if reason := content.get("outcomes_not_sought"):
         caveats.append(_NOT_SOUGHT[reason])
-    elif content.get("decisions") == content.get("actions") == []:
-        caveats.append("No decisions or next steps were found.")
     elif "decisions" in content:
-        caveats.append("Outcomes are picked automatically: some may be wrong, and some missed.")
+        caveats.append(_trust_in_outcomes(content))
     return caveats
+
+
+def _trust_in_outcomes(content: Mapping[str, Any]) -> str:
+    """An empty list says that nothing was sure enough, not that nothing was decided."""
+    empty = [heading.lower() for kind, heading in _OUTCOME_HEADINGS.items() if not content[kind]]
+    sentences = []
+    if not all(line.get("checked") for kind in _OUTCOME_HEADINGS for line in content[kind]):
+        sentences.append("Outcomes are picked automatically: some may be wrong, and some missed.")
+    if empty:
+        sentences.append(
+            f"The meeting may have had {' or '.join(empty)}, but none was clear enough to list."
+        )
+    return " ".join(sentences) or "These outcomes were checked, but others may have been missed."
 
 
 def by_topic(
     passages: Sequence[Passage], sections: Sequence[Section], only_heading: str = "Highlights"
 ) -> list[Group]:
-    """Every passage once, in time order. No group is empty, and parts are numbered as shown."""
+    """Every passage once, in time order. No group is empty."""
     held: dict[int, list[Passage]] = {}
     for passage in sorted(passages, key=lambda passage: passage.start):
         held.setdefault(passage.section, []).append(passage)
     if len(sections) == 1:
         return [Group(only_heading, None, tuple(own)) for own in held.values()]
-    groups = []
-    is_numbered = not any(sections[place].title for place in held)
-    for number, (place, own) in enumerate(sorted(held.items()), 1):
-        section = sections[place]
-        # Among named topics, a lone "Part 3" would send the reader looking for the first two.
-        heading = f"Part {number}" if is_numbered else section.title or "Other points"
-        groups.append(Group(heading, f"{clock(section.start)}–{clock(section.end)}", tuple(own)))
-    return groups
+    return [_topic(sections[place], tuple(own)) for place, own in sorted(held.items())]
+
+
+def _topic(section: Section, passages: tuple[Passage, ...]) -> Group:
+    span = f"{clock(section.start)}–{clock(section.end)}"
+    if section.title:
+        return Group(section.title, span, passages)
+    names = _most_heard((passage.speaker, passage.end - passage.start) for passage in passages)
+    return Group(span, _listed(names, "others") if names else None, passages)
+
+
+def read_first(summary: Summary) -> list[Passage]:
+    """The passages to show at once: the key moments that fit in a minute after the outcomes.
+
+    A summary that is hardly longer than that is shown whole.
+    """
+
+    def size(line: Passage | Quotation) -> int:
+        # Some scripts have no spaces, and an English word with its space has under six letters.
+        return max(len(words(line).split()), len(words(line)) // 6)
+
+    passages, quotations = unquoted(summary.passages), (*summary.decisions, *summary.actions)
+    room = max(_WORDS_AT_FIRST - sum(map(size, quotations)), 0)
+    if sum(map(size, passages)) <= room + _WORDS_WORTH_FOLDING:
+        return passages
+    first: list[Passage] = []
+    for passage in sorted(passages, key=lambda passage: passage.rank):
+        if passage.key and (size(passage) <= room or not (first or quotations)):
+            first.append(passage)
+            room -= size(passage)
+    return sorted(first, key=lambda passage: passage.start)
 
 
 def unquoted(passages: Sequence[Passage]) -> list[Passage]:
@@ -131,6 +193,25 @@ def unquoted(passages: Sequence[Passage]) -> list[Passage]:
 
 def mark(line: Passage | Quotation) -> str:
     return _KEY_MARK if isinstance(line, Passage) and line.key else ""
+
+
+def status(line: Passage | Quotation) -> list[str]:
+    """What is known of an outcome besides its words."""
+    if isinstance(line, Passage):
+        return []
+    known = {
+        f"Owner: {line.owner}": line.owner,
+        f"Due: {line.due}": line.due,
+        "Done": line.done,
+        "Checked": line.checked,
+    }
+    return [label for label, value in known.items() if value]
+
+
+def said(line: Passage | Quotation) -> str:
+    """Its words and its status, for formats that have only plain text."""
+    known = "; ".join(status(line))
+    return f"{words(line)} ({known})" if known else words(line)
 
 
 def legend(groups: Sequence[Group]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
-from prosum.transforms.outputs import reel
+from prosum.transforms.outputs import outline, reel
 from prosum.transforms.outputs.meeting_page import Recording, meeting_page, quoted_rows
 from prosum.transforms.outputs.names import EXPLORER, HIGHLIGHTS, VIDEO
 from prosum.transforms.summary.records import Passage, Quotation, Summary
@@ -42,7 +42,8 @@ def render(summary: Summary, written: Mapping[str, bytes]) -> bytes:
             **({EXPLORER: "Explorer"} if "explorer" in summary.settings.formats else {}),
             **({VIDEO: "Video"} if VIDEO in written else {}),
         },
-        assets=["copy.js"],
+        assets=["report.css", "copy.js", "folds.js", "download.js"],
+        first=set(outline.read_first(summary)),
     )
 
 

@@ -20,12 +20,14 @@ def render_terminal(summary_json: Mapping[str, Any]) -> str:
     lines = [plain(opening.title), " · ".join(opening.facts)]
     if opening.about:
         lines.append(wrapped("About: ", opening.about))
+    elif opening.voices:
+        lines.append(wrapped("", opening.voices))
     lines += [wrapped("", caveat) for caveat in opening.caveats]
     for outcomes in opening.outcomes:
         lines += ["", outcomes.heading, *(_line(each, time_width) for each in outcomes.quotations)]
     groups = outline.by_topic(outline.unquoted(passages), sections)
     for group in groups:
-        lines += ["", plain(group.heading) + (f" ({group.span})" if group.span else "")]
+        lines += ["", plain(group.heading) + (f" ({plain(group.detail)})" if group.detail else "")]
         lines += [_line(passage, time_width) for passage in group.passages]
     return "\n\n".join(["\n".join(lines), *outline.legend(groups)])
 
@@ -33,7 +35,7 @@ def render_terminal(summary_json: Mapping[str, Any]) -> str:
 def _line(line: Passage | Quotation, time_width: int) -> str:
     speaker = f"{line.speaker}: " if line.speaker else ""
     margin = f"{outline.mark(line):2}{clock(line.start):>{time_width}}  "
-    return wrapped(margin, speaker + outline.words(line))
+    return wrapped(margin, speaker + outline.said(line))
 
 
 def wrapped(margin: str, text: str) -> str:

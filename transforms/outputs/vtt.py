@@ -29,7 +29,7 @@ def _notes(opening: outline.Opening) -> list[str]:
 
 def _quoted(quotation: Quotation) -> str:
     speaker = f"{quotation.speaker}: " if quotation.speaker else ""
-    return f"[{clock(quotation.start)}] {speaker}{quotation.text}"
+    return f"[{clock(quotation.start)}] {speaker}{outline.said(quotation)}"
 
 
 def cue(number: int, utterance: Utterance) -> str:

@@ -16,7 +16,8 @@ function summaryToCopy() {
     const items = kept.map((line) => {
       const speaker = textOf(".speaker", line);
       const who = speaker ? [make("b", `${speaker}:`), " "] : [];
-      return make("li", `${textOf("time", line)} `, ...who, textOf(".words, .wordless", line));
+      const status = all(".status bdi", line).map(tidy).join("; ");
+      return make("li", `${textOf("time", line)} `, ...who, textOf(".words, .wordless", line), status && ` (${status})`);
     });
     text.push("", heading, ...items.map((item) => `- ${item.textContent}`));
     rich.push(make("h3", heading), make("ul", ...items));

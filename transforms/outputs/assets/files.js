@@ -7,8 +7,8 @@ function useEmbeddedSound(track) {
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   track.preload = "auto";
-  track.src = byId("download").href = URL.createObjectURL(new Blob([bytes], { type: "audio/mpeg" }));
-  byId("download").hidden = false;
+  track.src = URL.createObjectURL(new Blob([bytes], { type: "audio/mpeg" }));
+  return bytes;
 }
 
 // Null if the browser cannot play it, and Infinity if the file does not say.

@@ -5,8 +5,12 @@ const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 // In these scripts a match starts where a word does. Others join words, or their prefixes, up.
 const SPACED = String.raw`[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{N}]`;
 const MONTH = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
-const DATE = String.raw`(?:(\d\d?) +)?(${MONTH})\b(?: +(\d{4})\b)?(?=,|\s|$)`;
-const PART = new RegExp(String.raw`["“„«「]([^"“”»」]*)["“”»」]|(?=\d|\w+ +\d{4})${DATE}|[^\s"“”„«»「」]+`, "g");
+const DAY = String.raw`(\d\d?)(?:st|nd|rd|th)?`;
+// "3 December", "3rd of December 2026", "December 3, 2026" or "December 2026"
+const DATE = String.raw`(?:${DAY} +(?:of +)?)?(${MONTH})\b(?:\.? +${DAY}(?![\d:]))?(?:,? +(\d{4}))?(?=[,.?!]|\s|$)`;
+const PART = new RegExp(String.raw`["“„«「]([^"“”»」]*)["“”»」]|(?=\d|\w+\.? +\d)${DATE}|[^\s"“”„«»「」]+`, "g");
+const ORDINALS = `first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+  fifteenth sixteenth seventeenth eighteenth nineteenth twentieth`.split(/\s+/);
 
 const foldRun = (run) =>
   run.normalize("NFKD").toLowerCase().replace(ACCENTS, "").replace(/[łøđðħıŧæœþßςʼ]/g, (letter) => PLAIN[letter]).normalize("NFC");
@@ -20,8 +24,8 @@ const ENDS_WORD = `(?:(?<!${SPACED})|(?!${SPACED}))`;
 // A word less its English ending, and what may follow that.
 function rootOf(word) {
   const [, beforeY] = word.match(/^([a-z]{3,})(?:y|ie[sd])$/) ?? [];
-  const [, bare] = word.match(/^([a-z]{4,}?)(?:e?s|ed|ing)$/) ?? [];
-  return beforeY ? [beforeY, "(?:y|ie[sd]?)"] : bare ? [bare, `(?:ing|e[sd]?|s|${ENDS_WORD})`] : [word, ""];
+  const [, bare] = word.match(/^([a-z]{4,}?)(?:e?s|ed|ing)$/) ?? word.match(/^([a-z]{3})s$/) ?? [];
+  return beforeY ? [beforeY, "(?:y|ie[sd]?)"] : bare ? [bare, bare.length > 3 ? `(?:ing|e[sd]?|s|${ENDS_WORD})` : `(?:s|${ENDS_WORD})`] : [word, ""];
 }
 
 // How words are found in speech. Unless quoted or a number, the last may be unfinished.
@@ -32,17 +36,30 @@ function asSaid(typed, isQuoted) {
   return { words, said: new RegExp(inARow(words.with(0, startsWord(words[0]))) + ending, "u") };
 }
 
-// How they are found in a row: anywhere in a word, but numbers whole, and dates as shown.
-function asListed(words, day, month, year) {
-  const text = month ? [day && +day, month.slice(0, 3), year].filter(Boolean).join(" ") : inARow(words);
-  return new RegExp(text.replace(/^\d/, "(?<!\\d)$&").replace(/\d$/, "$&(?!\\d)"), "u");
+// How they are found in a row: anywhere in a word, but numbers whole.
+const asListed = (text) => new RegExp(text.replace(/^\d/, "(?<!\\d)$&").replace(/\d$/, "$&(?!\\d)"), "u");
+
+// A date is found as the rows show it, and however it is said. People seldom say the year.
+function dateTerm(day, month, year) {
+  const short = month.slice(0, 3);
+  const name = `(?:${MONTH.split("|").find((each) => each.startsWith(short))})`;
+  const tens = day > 30 ? "thirty" : "twenty";
+  const ordinal = day === 30 ? "thirtieth" : day > 20 ? `${tens}\\W${ORDINALS[(day - 1) % 10]}` : ORDINALS[day - 1];
+  const nth = `(?:0?${day}(?:st|nd|rd|th)?|(?<!ty\\W)${ordinal})`;
+  const said = day ? `${name}\\.? (?:the )?${nth}|${nth} (?:of )?${name}` : `${name},? (?:of )?${year}`;
+  const listed = asListed([day, short, year].filter(Boolean).join(" "));
+  return { words: [short], said: new RegExp(`\\b(?:${said})\\b`, "u"), listed };
 }
 
-// A term is a word, a quoted phrase or a date.
-function termsOf(query) {
-  return [...fold(query).matchAll(PART)].flatMap(([typed, quoted, ...date]) => {
+// A term is a word, a quoted phrase or a date. A common one says little of what is looked for.
+function termsOf(query, commonWords) {
+  return [...fold(query).matchAll(PART)].flatMap(([typed, quoted, dayBefore, month, dayAfter, year]) => {
+    if (month) return [dateTerm(+(dayBefore ?? dayAfter ?? 0), month, year)];
     const words = (quoted ?? typed).match(WORD);
-    return words ? [{ ...asSaid(words, quoted !== undefined), listed: asListed(words, ...date) }] : [];
+    if (!words) return [];
+    const isQuoted = quoted !== undefined;
+    const isCommon = !isQuoted && words.every((word) => commonWords.has(word));
+    return [{ ...asSaid(words, isQuoted), listed: asListed(inARow(words)), isCommon }];
   });
 }
 

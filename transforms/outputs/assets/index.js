@@ -5,6 +5,7 @@ const headers = [...table.tHead.rows[0].cells];
 const rowsAtATime = +table.dataset.rowsAtATime;
 const LINES_AT_FIRST = 3;
 const FIELDS = ["q", "since", "until"];
+const commonWords = new Set(byId("q").dataset.common.match(WORD));
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 function element(tag, properties, ...children) {
@@ -48,6 +49,27 @@ function listedOf(meeting) {
 }
 
 // The view is kept in the address, and the place in the history, so that Back returns to both.
+// A meeting's link to this page ends in #back, which stands for the view that this tab last had.
+const LAST_VIEW = `prosum ${location.pathname.replace(/index\.html$/, "")}`;
+
+function withStorage(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null; // a browser that blocks cookies refuses this too
+  }
+}
+
+if (location.hash === "#back") {
+  const [state, hash] = JSON.parse(withStorage((storage) => storage.getItem(LAST_VIEW))) ?? [null, ""];
+  setView(state, hash);
+}
+
+function setView(state, hash) {
+  history.replaceState(state, "", location.href.split("#")[0] + (hash && `#${hash}`));
+  withStorage((storage) => storage.setItem(LAST_VIEW, JSON.stringify([state, hash])));
+}
+
 const view = new URLSearchParams(location.hash.slice(1));
 let sort = /^[0-3][ad]$/.test(view.get("sort")) ? view.get("sort") : "1d"; // a column and a direction
 let limit = history.state?.limit ?? rowsAtATime;
@@ -60,7 +82,7 @@ function remember() {
   kept.push(["failed", byId("failed").checked && "1"], ["sort", sort !== "1d" && sort]);
   const hash = String(new URLSearchParams(kept.filter(([, value]) => value)));
   const state = { limit, unfolded: [...unfolded], scrolled: returnTo ?? scrollY };
-  history.replaceState(state, "", location.href.split("#")[0] + (hash && `#${hash}`));
+  setView(state, hash);
 }
 
 // Speech comes from scripts beside the page. The lines are large, so they wait for a search.
@@ -106,21 +128,45 @@ function matches(meeting, terms) {
   return !wanted.length || meeting.blocks.some(({ folded }) => isSaid(folded, wanted));
 }
 
-function hitsOf(meeting, terms) {
+// The meetings with every term or, failing that, with all but the common ones, as in a question.
+// Failing that too, those with some, where a term weighs more the fewer meetings have it.
+function search(among, typed) {
+  const telling = typed.filter(({ isCommon }) => !isCommon);
+  for (const terms of [typed, ...(telling.length && telling.length < typed.length ? [telling] : [])]) {
+    const found = among.filter((meeting) => matches(meeting, terms));
+    if (found.length || loading) return { found, terms, worth: (meeting) => titleWorth(meeting, terms) };
+  }
+  const weights = new Map();
+  for (const term of telling.length > 1 ? telling : []) {
+    const holding = among.filter((meeting) => matches(meeting, [term]));
+    term.weight = Math.log(1 + among.length / holding.length);
+    for (const meeting of holding) weights.set(meeting, (weights.get(meeting) ?? 0) + term.weight);
+  }
+  const found = among.filter((meeting) => weights.has(meeting));
+  return { found, terms: telling, isPartial: true, worth: (meeting) => weights.get(meeting) + titleWorth(meeting, telling) };
+}
+
+function titleWorth(meeting, terms) {
+  meeting.title ??= fold(meeting.keys[0]);
+  return terms.filter(({ listed, said }) => listed.test(meeting.title) || said.test(meeting.title)).length;
+}
+
+function hitsOf(meeting, terms, isPartial) {
   const wanted = unlisted(meeting, terms);
   const hits = meeting.blocks.flatMap((block) => {
     const texts = block.text.split("\n");
     return block.folded.split("\n").flatMap((line, at) => {
-      if (!(wanted.length ? wanted : terms).every(({ said }) => said.test(line))) return [];
-      const held = terms.filter(({ said }) => said.test(line)).length;
+      const isHeld = ({ said }) => said.test(line);
+      if (!(isPartial ? terms.some(isHeld) : (wanted.length ? wanted : terms).every(isHeld))) return [];
+      const held = terms.filter(isHeld).reduce((sum, { weight }) => sum + (weight ?? 1), 0);
       return [{ held, isChosen: block.isChosen, start: block.starts[at], speaker: block.names[block.speakers[at]], text: texts[at] }];
     });
   });
   return hits.sort((a, b) => b.held - a.held || b.isChosen - a.isChosen || a.start - b.start);
 }
 
-function hitRow(meeting, terms) {
-  const hits = hitsOf(meeting, terms);
+function hitRow(meeting, terms, isPartial) {
+  const hits = hitsOf(meeting, terms, isPartial);
   if (!hits.length) return [];
   const items = hits.slice(0, unfolded.has(meeting.id) ? Infinity : LINES_AT_FIRST).map((hit) => {
     const page = hit.isChosen ? meeting.row.querySelector("a").getAttribute("href") : `meetings/${meeting.id}/explorer.html`;
@@ -144,23 +190,29 @@ function hitRow(meeting, terms) {
 // Only the rows on show stay in the document, which keeps a large archive quick.
 function show() {
   isShowDue = false;
-  const terms = termsOf(byId("q").value);
+  const typed = termsOf(byId("q").value, commonWords);
   const [since, until, onlyFailed] = [byId("since").value, byId("until").value, byId("failed").checked];
-  if (terms.length) loadLines();
-  const found = meetings.filter(
+  if (typed.length) loadLines();
+  const among = meetings.filter(
     (meeting) =>
       (!since || meeting.day >= since) &&
       (!until || (meeting.day && meeting.day <= until)) &&
-      (!onlyFailed || meeting.row.querySelector(".failure")) &&
-      matches(meeting, terms),
+      (!onlyFailed || meeting.row.querySelector(".failure")),
   );
+  const { found, terms, isPartial, worth } = search(among, typed);
+  // The best matches come first, unless the reader has chosen an order.
+  if (terms.length && sort === "1d") {
+    const worths = new Map(found.map((meeting) => [meeting, worth(meeting)]));
+    found.sort((a, b) => worths.get(b) - worths.get(a));
+  }
+  byId("partial").hidden = !(isPartial && found.length);
   const shown = found.slice(0, limit);
   for (const { row, about } of shown) {
     row.hidden = false;
     if (about && !row.querySelector(".about")) row.querySelector(".title").after(element("p", { className: "about", dir: "auto" }, about));
   }
   const focused = document.activeElement;
-  body.replaceChildren(...shown.flatMap((meeting) => [meeting.row, ...(terms.length ? hitRow(meeting, terms) : [])]));
+  body.replaceChildren(...shown.flatMap((meeting) => [meeting.row, ...(terms.length ? hitRow(meeting, terms, isPartial) : [])]));
   focused.focus({ preventScroll: true });
   byId("more").hidden = shown.length === found.length;
   const [some, total] = [shown.length, found.length].map((count) => count.toLocaleString("en"));

@@ -101,6 +101,7 @@ function mark(line, element) {
   current = line && { line, element };
   previous?.element.removeAttribute("aria-current");
   element?.setAttribute("aria-current", "true");
+  if (element?.matches(".rest")) element.closest(".part").classList.remove("folded");
   showLines([previous?.line, line].filter(Boolean));
   if (wasWatching) revealCurrent();
 }

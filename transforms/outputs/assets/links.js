@@ -16,7 +16,7 @@ function showLinks() {
     const address = link.dataset.href;
     const served = () => fetch(address, { method: "HEAD", redirect: "error" }).then(({ ok }) => ok, () => false);
     if (location.protocol !== "file:" && !(await served())) return;
-    link.href = address;
+    link.href = address.endsWith("/index.html") ? `${address}#back` : address; // see index.js
     link.hidden = false;
     // The meeting's other page opens at the same line.
     if (/^\w+\.html$/.test(address)) link.onclick = () => void (link.hash = current ? `t=${current.line.start}` : "");

@@ -1,6 +1,7 @@
 // Connects the parts, for both pages.
 const tracks = all("audio, video");
 const player = tracks.length ? new Player(tracks) : null;
+const embeddedSound = tracks[0]?.matches('[src^="data:"]') ? useEmbeddedSound(tracks[0]) : null;
 
 function applyLength({ target } = {}) {
   const follows = current && (inView(current.element) || target === byId("everything"));
@@ -51,8 +52,16 @@ function makeRoomForDock() {
   if (current && inView(current.element, innerHeight)) revealCurrent();
 }
 
+// Times become buttons only here, so that a page without scripts has none that does nothing.
+function addPlayButton(when) {
+  const button = Object.assign(document.createElement("button"), { className: "when" });
+  button.setAttribute("aria-label", `Play from ${when.textContent}`);
+  button.append(...when.children);
+  when.replaceWith(button);
+}
+
 if (player) {
-  if (tracks[0].matches('[src^="data:"]')) useEmbeddedSound(tracks[0]);
+  all(".when").forEach(addPlayButton);
   connectFiles(player);
   connectScreen(all("video"));
   connectKeys(player);
@@ -69,4 +78,5 @@ new ResizeObserver(makeRoomForDock).observe(dock);
 addEventListener("hashchange", goToAddress);
 applyLength();
 showLinks();
-goToAddress();
+// Last of all, when the page's own scripts have laid it out.
+queueMicrotask(goToAddress);

@@ -111,20 +111,20 @@ class Player {
 }
 
 // Space pauses whatever was clicked last. It is left to a field that takes text, and to a control
-// outside the player that was reached with Tab.
+// that got the focus in any other way.
 function connectKeys(player) {
-  let tabbed = false;
-  const isTyping = (target) => target.matches("textarea, form input");
+  let clicked = null;
+  const isTyping = (target) => target.isContentEditable || target.matches("textarea, form input");
   const ownsSpace = (target) =>
-    isTyping(target) || (tabbed && target.matches("select, summary, .button, [type=checkbox], [type=file]"));
-  addEventListener("pointerdown", () => (tabbed = false));
+    isTyping(target) || (target.matches("button, select, summary, [type=checkbox], [type=file]") && !target.contains(clicked));
+  addEventListener("pointerdown", ({ target }) => (clicked = target.closest("label")?.control ?? target));
   addEventListener("keyup", (event) => {
     if (event.key === " " && !ownsSpace(event.target)) event.preventDefault(); // or Firefox clicks
   });
   addEventListener("keydown", (event) => {
     const { key, target } = event;
     const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    tabbed ||= key === "Tab";
+    if (key === "Tab") clicked = null;
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (key === " " && !ownsSpace(target)) event.repeat || player.toggle();
     else if (by && !target.matches("textarea, select, input:not([type=checkbox])")) player.step(by);
