@@ -111,7 +111,7 @@ class Archive:
             return digest(self._folder, _filters(**among), about, budget, False)
         path, suffix = self._own_file(output, RENDERERS)
         check_replaceable(path, UNSEALED.fullmatch)
-        made = digest(self._folder, _filters(**among), about, budget, suffix == ".html")
+        made = digest(self._folder, _filters(**among), about, budget, suffix == ".html", path)
         storage.write_bytes(path, RENDERERS[suffix](made))
         return made
 

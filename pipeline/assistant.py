@@ -153,7 +153,7 @@ def server_for(archive: Archive) -> MCPServer:
                 {n: getattr(point, n) for n in ("start", "end", "speaker", "text", "kind")}
             ]
         ]
-        return {"caveats": made.caveats} | page(lines, offset, limit)
+        return {"caveats": made.preface} | page(lines, offset, limit)
 
     @tool
     def open_actions(

@@ -61,7 +61,7 @@ def test_decisions_come_first_then_next_steps_then_the_chosen_lines(week):
     assert [each["meeting"] for each in made["decisions"]] == ["team/7", "team/6", "team/5"]
     shown = week.run("digest").out
     assert shown.index("DECISIONS") < shown.index("NEXT STEPS") < shown.index("ALSO SAID")
-    assert "2 Mar 2026 to 4 Mar 2026 · 1 min 12 s from 3 meetings" in shown
+    assert "2 Mar 2026 to 4 Mar 2026 · 18 lines from 3 meetings" in shown
 
 
 @pytest.mark.parametrize(
@@ -179,10 +179,54 @@ def test_a_subject_is_followed_past_its_mentions_across_meetings_in_date_order(w
     assert [meeting["title"] for meeting in made["meetings"]] == ["Day 2", "Day 4"]
     on_it = [t for t in texts(made) if set(t.split()) & {"battery", *TOPICS["battery"].split()}]
     assert len(on_it) >= max(6, 0.8 * len(texts(made)))
-    places = [(each["meeting"] == "team/5", each["start"]) for each in made["utterances"]]
+    talked = [each for each in made["utterances"] if not each["kind"]]
+    places = [(each["meeting"] == "team/5", each["start"]) for each in talked]
     assert places == sorted(places)
     assert 1 < len(texts(digest(week, "--about", "battery"))) < 12  # no budget asks for more
     assert digest(week, "--about", "zeppelins")["utterances"] == []
+
+
+@pytest.mark.parametrize("about", ["pull request", "What did we say about pull requests?"])
+def test_a_meeting_with_only_the_subjects_words_is_left_out(folder, about):
+    folder.add("talk", ["A: Let me pull up the demo.", "B: I have a small request."])
+    folder.add("review", ["A: Both pull requests are merged."])
+    assert [each["id"] for each in digest(folder, "--about", about)["meetings"]] == ["review"]
+
+
+def test_half_of_a_name_is_not_the_subject(folder):
+    folder.add("talk", ["B: I have a small request."])
+    assert texts(digest(folder, "--about", "pull request")) == []
+
+
+def test_a_subjects_outcomes_come_before_its_talk(folder):
+    folder.add("a", talk("office", "x", 4) + talk("battery", "x"), decisions=[3, 5])
+    made = digest(folder, "--about", "battery", "--ratio", 1)
+    assert [each["start"] for each in made["decisions"]] == [51]  # the other is about the office
+    assert made["utterances"][0]["kind"] == "decision" and len(made["utterances"]) > 1
+    assert "there may have been others" in " ".join(folder.run("digest").out.split())
+
+
+@pytest.mark.parametrize("suffix", [".md", ".html", ".json"])
+def test_an_action_is_shown_as_its_meeting_lists_it(folder, tmp_path, suffix):
+    folder.add("a", ["Ana: Could you send it, Bo?"], actions=[0])
+    path = folder.root / "meetings" / "a" / "summary.json"
+    summary = json.loads(path.read_text())
+    summary["actions"][0] |= {"text": "Post the lease.", "owner": "Bo", "due": "May", "done": True}
+    path.write_text(json.dumps(summary))
+    folder.run("digest", "--speaker", "Ana", "--output", tmp_path / f"d{suffix}")
+    written = (tmp_path / f"d{suffix}").read_text()
+    status = '"Bo",\n   "due": "May",\n   "done": true' if suffix == ".json" else "Due: May; Done"
+    assert "Post the lease." in written and status in written
+    assert "(Owner: Bo; Due: May; Done)" in folder.run("digest").out
+
+
+def test_each_meeting_links_to_its_report_if_it_has_one(folder, tmp_path):
+    folder.add("a (b)", ["A: One thing is new."], formats=("html",)).add("c", ["A: Rain falls."])
+    folder.run("digest", "--output", tmp_path / "d.md")
+    links = re.findall(r"\]\((.*)\)", (tmp_path / "d.md").read_text())
+    assert links == ["out/meetings/a%20%28b%29/report.html"]
+    report = folder.root / "meetings" / "a (b)" / "report.html"
+    assert report.exists() and report.as_uri() in folder.run("digest").out
 
 
 def test_a_subject_in_a_script_without_spaces(folder):

@@ -20,7 +20,10 @@ from prosum.transforms.outputs.terminal import wrapped
 from prosum.transforms.storage.seals import BLANK, sealed, with_comment
 
 _HEADINGS = {"decision": "Decisions", "action": "Next steps", None: "Also said"}
-_LABELS = {"decision": "Decision", "action": "Next step"}
+_AUTOMATIC = (
+    "Only clear decisions and next steps are listed. They are picked automatically: "
+    "some may be wrong, and there may have been others."
+)
 # The three forms as they were written before they carried a seal.
 UNSEALED = re.compile(
     r"# Digest(?:: .*)?\n\n(?:Nothing was found\.|.* · .* from [\d,]+ meetings?)\n"
@@ -33,12 +36,13 @@ UNSEALED = re.compile(
 
 
 class QuotedMeeting(NamedTuple):
-    """The meeting that a point comes from. Its id names folders, so only the JSON gives that."""
+    """The meeting that a point comes from."""
 
     id: str
     title: str
     date: str
     date_is_guess: bool
+    report: str | None  # its address, if the meeting has one
 
     @property
     def when(self) -> str:
@@ -62,6 +66,10 @@ class Point:
     text: str  # for display; empty where the meeting has no words
     utterances: tuple[Spoken, ...]
     plays: tuple[Seconds, Seconds] | None  # in the digest's sound
+    # Of an action: who will do it, by when in the speaker's words, and whether it has been done.
+    owner: str | None
+    due: str | None
+    done: bool
 
     @property
     def start(self) -> Seconds:
@@ -78,6 +86,11 @@ class Point:
     @property
     def words(self) -> str:
         return self.text or f"{length(self.end - self.start)} with no transcript"
+
+    @property
+    def status(self) -> str:
+        known = [self.owner and f"Owner: {self.owner}", self.due and f"Due: {self.due}"]
+        return "; ".join(filter(None, [*known, "Done" * self.done]))
 
 
 class Chapter(NamedTuple):
@@ -107,10 +120,11 @@ class Digest:
         if not self.points:
             return ["Nothing was found."]
         days = dict.fromkeys(calendar_date(self.meetings[end].date[:10]) for end in (0, -1))
-        seconds = sum(each.end - each.start for point in self.points for each in point.utterances)
+        seconds = sum(point.plays[1] - point.plays[0] for point in self.points if point.plays)
         return [
             " to ".join(days),
-            f"{length(seconds)} from {counted(len(self.meetings), 'meeting')}",
+            f"{counted(len(self.points), 'line')} from {counted(len(self.meetings), 'meeting')}",
+            *[f"{length(seconds)} to play"] * bool(self.sound),
         ]
 
     @property
@@ -119,9 +133,14 @@ class Digest:
         return [*self.notes, *[f"Some words are {RECOGNIZED} and may be wrong."] * is_recognized]
 
     @property
+    def preface(self) -> list[str]:
+        """A list that is short or missing must not read as "nothing was decided"."""
+        return [*[_AUTOMATIC] * bool(self.points), *self.caveats]
+
+    @property
     def chapters(self) -> list[Chapter]:
-        """Outcomes come first, except in a subject's story, which keeps them in their place."""
-        if self.about is not None or not any(point.kind for point in self.points):
+        """Outcomes come first."""
+        if not any(point.kind for point in self.points):
             held: dict[str | None, list[Point]] = {None: list(self.points)}
         else:
             held = {name: [p for p in self.points if p.kind == k] for k, name in _HEADINGS.items()}
@@ -131,35 +150,40 @@ class Digest:
             if points
         ]
 
-    def label(self, point: Point) -> str | None:
-        return _LABELS[point.kind] if point.kind and self.about is not None else None
-
 
 def for_terminal(digest: Digest) -> str:
-    lines = [plain(digest.title), " · ".join(digest.facts), *digest.caveats]
+    lines = [
+        plain(digest.title),
+        " · ".join(digest.facts),
+        *(wrapped("", note) for note in digest.preface),
+    ]
     for heading, meetings in digest.chapters:
         lines += ["", heading.upper()] if heading else []
         for meeting, points in meetings:
             lines += ["", f"{plain(meeting.title)} · {meeting.when}"]
             for point in points:
-                label = f"[{digest.label(point)}] " if digest.label(point) else ""
                 speaker = f"{point.speaker}: " if point.speaker else ""
-                lines.append(wrapped(f"{clock(point.start):>8}  ", label + speaker + point.words))
+                status = f" ({point.status})" if point.status else ""
+                lines.append(wrapped(f"{clock(point.start):>8}  ", speaker + point.words + status))
+    if reports := [meeting.report for meeting in digest.meetings if meeting.report]:
+        lines += ["", "REPORTS", *reports]
     return "\n".join(lines)
 
 
 def _markdown(digest: Digest) -> bytes:
     def line(point: Point) -> str:
-        label = f"*{digest.label(point)}* · " if digest.label(point) else ""
+        status = f" *({escape(point.status)})*" if point.status else ""
         speaker = f"**{escape(point.speaker)}:** " if point.speaker else ""
-        return f"- `{clock(point.start)}` {label}{speaker}{escape(point.words)}"
+        return f"- `{clock(point.start)}` {speaker}{escape(point.words)}{status}"
 
     blocks = [f"# {escape(digest.title)}", " · ".join(digest.facts)]
-    blocks += [f"*{caveat}*" for caveat in digest.caveats]
+    blocks += [f"*{caveat}*" for caveat in digest.preface]
     for heading, meetings in digest.chapters:
         blocks += [f"## {heading}"] if heading else []
         for meeting, points in meetings:
-            blocks.append(f"{'###' if heading else '##'} {escape(meeting.title)} · {meeting.when}")
+            title = escape(meeting.title)
+            title = f"[{title}]({meeting.report})" if meeting.report else title
+            blocks.append(f"{'###' if heading else '##'} {title} · {meeting.when}")
             blocks.append("\n".join(map(line, points)))
     return sealed(with_comment(("\n\n".join(blocks) + "\n\n").encode()))
 
@@ -173,6 +197,7 @@ def _json(digest: Digest) -> bytes:
                 "end": p.end,
                 "speaker": p.speaker,
                 "text": p.text,
+                **({"owner": p.owner, "due": p.due, "done": p.done} if kind == "action" else {}),
             }
             for p in digest.points
             if p.kind == kind
@@ -201,7 +226,7 @@ def _json(digest: Digest) -> bytes:
 def _page(digest: Digest) -> bytes:
     html = page(
         "digest.html",
-        ("digest.css", "digest.js") if digest.sound else ("digest.css",),
+        ("digest.css", "clipboard.js", "digest-copy.js", *["digest.js"] * bool(digest.sound)),
         media=["data:"] if digest.sound else [],
         title=digest.title,
         digest=digest,

@@ -18,9 +18,11 @@ DEFAULT_BUDGET = Budget("words", 800)
 _FULL = 0.99  # of the budget. Filling the last of it would favour scraps.
 _MOST_FOR_OUTCOMES = 0.8  # when they do not all fit, so that other meetings are heard of too
 _LEAST_COVERAGE = 0.45  # of the subject, against the meeting that covers it best
+_ONE_BREATH = 30  # words
 _LEAST_RELEVANCE = 0.5  # of a line, when no budget asks for more
+_LEAD_UP, _LEAST_NAMED = 3, 0.6  # one of so many lines up to an outcome names so much of it
 # What lifts a line above its neighbours in talk of the subject.
-_FOR_RANK, _FOR_NAMING, _FOR_OUTCOME = 0.25, 0.15, 0.4
+_FOR_RANK, _FOR_NAMING = 0.25, 0.15
 
 
 @dataclass
@@ -115,20 +117,22 @@ def catching_up(meetings: Sequence[Stored], budget: Budget | None, filters: Filt
             spent[excerpt.meeting] += excerpt.cost(choice.unit)
         return _in_turns(queues, choice.unit, spent)
 
-    outcomes = in_turns(
-        sorted(outcomes_of(meeting, filters), key=_likelihood, reverse=True) for meeting in meetings
-    )
+    def talk(meeting: Stored, rows: set[int]) -> list[Excerpt]:
+        return _by_rank(sentences_of(meeting, rows, filters, listed[meeting]))
+
+    listed = {meeting: outcomes_of(meeting, filters) for meeting in meetings}
+    outcomes = in_turns(sorted(own, key=_likelihood, reverse=True) for own in listed.values())
     all_fit = sum(outcome.cost(choice.unit) for outcome in outcomes) <= choice.allowed
     waiting = choice.fill(outcomes, 1 if all_fit else _MOST_FOR_OUTCOMES)
     heard = {excerpt.meeting for excerpt in choice.taken}
-    points = in_turns(_by_rank(sentences_of(each, each.shown, filters)) for each in meetings)
+    points = in_turns(talk(each, each.shown) for each in meetings)
     first_words = {each.meeting: each for each in reversed(points) if each.meeting not in heard}
     choice.fill([each for each in points if first_words.get(each.meeting) is each])
     choice.outcomes_left_out = len(choice.fill(waiting))
     no_room = choice.fill([each for each in points if first_words.get(each.meeting) is not each])
     if not no_room and (budget or filters.speakers):
         unchosen = ((each, set(range(len(each.lines))) - each.shown) for each in meetings)
-        choice.fill(in_turns(_by_rank(sentences_of(*each, filters)) for each in unchosen))
+        choice.fill(in_turns(talk(*each) for each in unchosen))
     choice.taken = choice.taken or [*outcomes, *points][:1]  # a budget shorter than any line
     return choice
 
@@ -143,8 +147,14 @@ def _merits(
 ) -> dict[Excerpt, float]:
     """With no budget to fill, a line must be well within the subject, and be more than chat."""
     merits = {}
-    sentences = sentences_of(meeting, np.flatnonzero(relevance).tolist(), filters)
-    for excerpt in outcomes_of(meeting, filters) + sentences:
+    # What was decided just before a subject came up was not decided about it.
+    outcomes = [
+        outcome
+        for outcome in outcomes_of(meeting, filters)
+        if naming[max(outcome.rows[0] - _LEAD_UP, 0) : outcome.rows[-1] + 1].max() > _LEAST_NAMED
+    ]
+    sentences = sentences_of(meeting, np.flatnonzero(relevance).tolist(), filters, outcomes)
+    for excerpt in outcomes + sentences:
         near, names = relevance[excerpt.rows].max(), naming[excerpt.rows].max()
         standing = 1 - excerpt.rank / len(meeting.lines)
         if is_sparing and (
@@ -152,9 +162,19 @@ def _merits(
         ):
             continue
         if excerpt.kind or not excerpt.is_aside:
-            lift = _FOR_RANK * standing + _FOR_NAMING * names + _FOR_OUTCOME * bool(excerpt.kind)
+            lift = _FOR_RANK * standing + _FOR_NAMING * names
             merits[excerpt] = near * (1 + lift) * coverage**2
     return merits
+
+
+def _naming(talks: dict[Stored, Talk], subject: Subject) -> dict[Stored, Talk]:
+    """To "pull" something up and to make a "request" is not to speak of a pull request."""
+    phrase = sum(len(part.terms) for part in subject.parts)
+    for within in (phrase, _ONE_BREATH):
+        if own := {m: t for m, t in talks.items() if t.says_together(subject.parts, within)}:
+            return own
+    # A question has words that its answer need not have.
+    return {} if subject.is_bare else talks
 
 
 def on_subject(
@@ -164,9 +184,10 @@ def on_subject(
     budget: Budget | None,
     filters: Filters,
 ) -> Choice:
-    found = {meeting: Talk(meeting.lines).relevance(subject, rarities) for meeting in meetings}
+    talks = _naming({meeting: Talk(meeting.lines) for meeting in meetings}, subject)
+    found = {meeting: talk.relevance(subject, rarities) for meeting, talk in talks.items()}
     best = max((coverage for _, _, coverage in found.values()), default=0)
-    meetings = [each for each in meetings if found[each][2] > _LEAST_COVERAGE * best]
+    meetings = [each for each in found if found[each][2] > _LEAST_COVERAGE * best]
     choice = _choice(meetings, budget or DEFAULT_BUDGET, filters)
 
     merits = {}
@@ -176,7 +197,7 @@ def on_subject(
         for excerpt in sorted(own, key=own.__getitem__, reverse=True):
             merits[excerpt] = own[excerpt] / (1 + 2 * spent / choice.allowed)
             spent += excerpt.cost(choice.unit)
-    order = sorted(merits, key=merits.__getitem__, reverse=True)
+    order = sorted(merits, key=lambda each: (bool(each.kind), merits[each]), reverse=True)
     choice.fill(order)
     choice.taken = choice.taken or order[:1]
     return choice

@@ -1,9 +1,14 @@
 """From an archive and a request to a digest."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
+from urllib.parse import quote
 
+from prosum.transforms import storage
 from prosum.transforms.archive.digest.choosing import (
     DEFAULT_BUDGET,
     Choice,
@@ -23,6 +28,7 @@ from prosum.transforms.core.settings import Budget
 from prosum.transforms.core.wording import counted
 from prosum.transforms.core.words import tokens
 from prosum.transforms.outputs.digest import Digest, Point, QuotedMeeting, Spoken
+from prosum.transforms.outputs.names import REPORT
 from prosum.transforms.summary.budget import WORDS_PER_SECOND
 from prosum.transforms.summary.display import tidy
 from prosum.transforms.text.language import is_english
@@ -76,21 +82,34 @@ def _joined(excerpts: list[Excerpt]) -> list[Excerpt]:
     return joined
 
 
-def _points(meeting: Stored, entry: Entry, excerpts: list[Excerpt], reel: Reel) -> list[Point]:
-    quoted = QuotedMeeting(entry.id, entry.title, entry.date, entry.date_is_guess)
+def _address(path: str, output: str | None) -> str:
+    """From a file on disk it is relative, so that it lasts when both are moved or served."""
+    if output and not (storage.is_remote(path) or storage.is_remote(output)):
+        with suppress(ValueError):  # on another drive
+            relative = Path(os.path.relpath(path, Path(output).parent)).as_posix()
+            return quote(relative, errors="surrogateescape")
+    return storage.browser_url(path)
+
+
+def _points(
+    meeting: Stored, quoted: QuotedMeeting, excerpts: list[Excerpt], reel: Reel
+) -> list[Point]:
     english = is_english(
         [tokens(join_phrases([each.text for each in meeting.lines[:100] if each.text]))]
     )
     points = []
     for excerpt in excerpts:
-        spans = [span for row in excerpt.rows if (span := reel.spans.get((entry.id, row)))]
+        spans = [span for row in excerpt.rows if (span := reel.spans.get((meeting.id, row)))]
         points.append(
             Point(
                 quoted,
                 excerpt.kind,
-                excerpt.quoted or tidy(excerpt.text, english),
+                excerpt.text if excerpt.kind else tidy(excerpt.text, english),
                 tuple(Spoken(*line[:4], line.recognized) for line in excerpt.lines),
                 (min(spans)[0], max(end for _, end in spans)) if spans else None,
+                excerpt.listed.get("owner"),
+                excerpt.listed.get("due"),
+                bool(excerpt.listed.get("done")),
             )
         )
     return points
@@ -112,7 +131,15 @@ def digest(
     about: str | None = None,
     budget: Budget | None = None,
     with_sound: bool = False,
+    output: str | None = None,
 ) -> Digest:
+    """`output` is the file that it will be written to, from which its links lead."""
+
+    def quoted(meeting: Stored) -> QuotedMeeting:
+        entry, has_report = entry_of[meeting.id], REPORT in meeting.summary["files"]
+        report = _address(archive.meeting(meeting.id, REPORT), output) if has_report else None
+        return QuotedMeeting(entry.id, entry.title, entry.date, entry.date_is_guess, report)
+
     def read(entries: list[Entry], least: int, words_each: int) -> list[Stored]:
         if strangers := filters.strangers_in(entries):
             raise UsageError(strangers)
@@ -134,7 +161,7 @@ def digest(
     reel = Reel(archive)
     rows = {meeting: [each.rows for each in own] for meeting, own in excerpts.items()}
     sound = reel.encode(rows) if with_sound else b""
-    points = (_points(each, entry_of[each.id], own, reel) for each, own in excerpts.items())
+    points = (_points(each, quoted(each), own, reel) for each, own in excerpts.items())
     return Digest(
         about,
         filters.speakers,

@@ -1,12 +1,13 @@
 """What a digest chooses among: outcomes as they were quoted, and whole sentences."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from prosum.transforms.archive.digest.subject import COMMON
+from prosum.transforms.archive.layout import Document
 from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.stored import Line, Stored
 from prosum.transforms.archive.search.terms import terms
@@ -34,7 +35,7 @@ class Excerpt:
     meeting: Stored
     rows: list[int]
     kind: str | None = None  # "decision" or "action"
-    quoted: str | None = None  # as the meeting's own summary words it
+    listed: Document = field(default_factory=dict)  # an outcome's entry in summary.json
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -42,7 +43,8 @@ class Excerpt:
 
     @cached_property
     def text(self) -> str:
-        return self.quoted or join_phrases([line.text for line in self.lines if line.text])
+        said = [line.text for line in self.lines if line.text]
+        return self.listed.get("text") or join_phrases(said)
 
     @cached_property
     def when(self) -> tuple[str, str, int]:
@@ -70,20 +72,22 @@ class Excerpt:
 
 
 def outcomes_of(meeting: Stored, filters: Filters) -> list[Excerpt]:
-    """Of an exchange between two people, a filter may leave only one's part."""
-    excerpts = []
-    for kind, quotation, rows in meeting.quotations:
-        if kept := [row for row in rows if filters.admits(meeting.lines[row].speaker)]:
-            excerpts.append(
-                Excerpt(meeting, kept, kind, quotation["text"] if kept == rows else None)
-            )
-    return [excerpt for excerpt in excerpts if excerpt.quoted or not excerpt.is_aside]
+    """Each is quoted whole, for anyone who speaks in it or is to do it."""
+    return [
+        Excerpt(meeting, rows, kind, listed)
+        for kind, listed, rows in meeting.quotations
+        if any(
+            map(filters.admits, [listed.get("owner"), *(meeting.lines[r].speaker for r in rows)])
+        )
+    ]
 
 
-def sentences_of(meeting: Stored, rows: Iterable[int], filters: Filters) -> list[Excerpt]:
-    """The rows that no outcome quotes, joined where a speaker's sentence runs on."""
+def sentences_of(
+    meeting: Stored, rows: Iterable[int], filters: Filters, outcomes: Iterable[Excerpt]
+) -> list[Excerpt]:
+    """The rows that none of the outcomes quotes, joined where a speaker's sentence runs on."""
     lines = meeting.lines
-    quoted = {row for _, _, own in meeting.quotations for row in own}
+    quoted = {row for outcome in outcomes for row in outcome.rows}
     latest: dict[str | None, list[int]] = {}  # a listener's "mm" does not end a sentence
     sentences: list[list[int]] = []
     for row in sorted(set(rows) - quoted):

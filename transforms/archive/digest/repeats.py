@@ -27,7 +27,7 @@ class Gist(NamedTuple):
 
 def _gist_of(excerpt: Excerpt) -> Gist:
     """One other word can make another decision, so all of an outcome's terms are exact."""
-    text, speaker = excerpt.text, excerpt.lines[0].speaker
+    text, speaker = excerpt.text, excerpt.listed.get("owner") or excerpt.lines[0].speaker
     said = terms(text)
     content = [term for term in said if term not in _EMPTY]
     if len(set(content)) < _ENOUGH_CONTENT:

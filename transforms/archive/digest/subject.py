@@ -29,6 +29,7 @@ _ASKING = frozenset(
     group idea main meeting member mention opinion present propose recommend regarding related
     suggest summarize summarise summary talk team towards view""".split()
 )
+_LONGEST_NAME = 3  # words
 _CELLS_IN_REACH = 20
 _REACH = 400  # words after a mention, over which its weight falls to 1/e
 _BACK = 0.5  # the reach before a mention, as a share of that
@@ -50,6 +51,7 @@ _TURN = 1.8  # and for where they speak more than they do around it
 class Subject(NamedTuple):
     parts: list[Part]
     speakers: frozenset[str]  # named in the question
+    is_bare: bool  # a name such as "pull request", with no question around it
 
 
 def subject_of(question: str, speakers: Sequence[str]) -> Subject:
@@ -60,7 +62,9 @@ def subject_of(question: str, speakers: Sequence[str]) -> Subject:
     telling = [word for word in words if word.is_quoted or word.terms[0] not in COMMON]
     plain = [w for w in telling if w.is_quoted or stem(w.terms[0]) not in _ASKING]
     rest = [word for word in plain if word.is_quoted or word.terms[0] not in name_terms]
-    return Subject(rest or plain or telling or words, frozenset(named if rest else ()))
+    kept = rest or plain or telling or words
+    is_bare = len(kept) == len(question.split()) <= _LONGEST_NAME
+    return Subject(kept, frozenset(named if rest else ()), is_bare)
 
 
 def _named(question: str, speakers: Sequence[str]) -> tuple[set[str], set[str]]:
@@ -155,16 +159,28 @@ class Talk:
         elsewhere = np.bincount(codes, values[cells])[codes] - values[cells]
         return np.bincount(cells, weights * elsewhere, self._cells).astype(float)
 
-    def _mentions(self, part: Part) -> tuple[Indices, float]:
-        """Where the part is said, and its weight: how rare it is here, and in English meetings."""
+    def _places(self, part: Part) -> Indices:
         roots = {term: root for _, root, term in stems(part.terms, self._language)}
         places = np.arange(len(self._stems) - len(part.terms) + 1)
         for step, term in enumerate(part.terms):
             places = places[self._stems[places + step] == self._codes.get(roots[term], -1)]
+        return places
+
+    def says_together(self, parts: Sequence[Part], within: int) -> bool:
+        """Whether all the parts are said within so many words of the first."""
+        together = self._places(parts[0])
+        for places in map(self._places, parts[1:]):
+            before, after = np.searchsorted(places, [together - within, together + within + 1])
+            together = together[after > before]
+        return len(together) > 0
+
+    def _mentions(self, part: Part) -> tuple[Indices, float]:
+        """Where the part is said, and its weight: how rare it is here, and in English meetings."""
+        places = self._places(part)
         weight = float(self._rarity(len(np.unique(self._cell_of[places] // 10))))
         weight *= (len(places) + 2) ** _REPEATED
         if self._language == "english":
-            known = min(_english_spread()[root] for root in roots.values())
+            known = min(_english_spread()[stem(term)] for term in part.terms)
             stretches = english_background().stretches
             weight *= np.log((stretches + 10) / (min(known, stretches) + 9))
         return places, weight

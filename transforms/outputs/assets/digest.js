@@ -41,8 +41,10 @@ for (const event of ["play", "pause"]) {
 }
 button.addEventListener("click", toggle);
 lines.forEach((line, place) => {
-  line.addEventListener("click", () => {
-    if (getSelection().isCollapsed) place === current ? toggle() : play(place);
+  line.addEventListener("click", ({ target }) => {
+    // Dragging over a line's words to select them ends in a click too.
+    const isSelecting = !target.closest("button") && !getSelection().isCollapsed;
+    if (!isSelecting && !target.closest("a")) place === current ? toggle() : play(place);
   });
 });
 audio.controls = false;
