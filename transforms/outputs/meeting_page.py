@@ -14,7 +14,15 @@ from prosum.transforms.outputs.page import page
 from prosum.transforms.summary.records import Passage, Summary
 
 _STYLES = ("meeting.css", "timeline.css", "player.css")
-_SCRIPTS = ("lines.js", "sound.js", "playlist.js", "player.js", "files.js", "links.js")
+_SCRIPTS = (
+    "lines.js",
+    "sound.js",
+    "playlist.js",
+    "player.js",
+    "files.js",
+    "links.js",
+    "clipboard.js",
+)
 
 
 @dataclass(frozen=True)

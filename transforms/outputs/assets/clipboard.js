@@ -1,4 +1,4 @@
-// Puts text on the clipboard, in each of its types. Not every page is allowed the newer way.
+// The second way serves pages from a plain HTTP server, where browsers offer no clipboard object.
 async function copy(types) {
   try {
     const blobs = Object.entries(types).map(([type, text]) => [type, new Blob([text], { type })]);
