@@ -1,4 +1,4 @@
-"""Search, digest and index.html over a large synthetic archive.
+"""Search, digest, the server and index.html over a large synthetic archive.
 
     python -m benchmarks.search FOLDER [MEETINGS]
 
@@ -8,13 +8,17 @@ call adds to it.
 """
 
 import shutil
+import subprocess
 import sys
 import time
 from datetime import date, timedelta
+from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
+from urllib.parse import quote, urlsplit
 
 import numpy as np
+import psutil
 import pyarrow as pa
 
 from benchmarks import command
@@ -130,6 +134,32 @@ def time_page(archive: Folder) -> None:
             print(f"  then {query!r}: {cpu() - before:.2f} CPU s, {wall:.2f} s", flush=True)
 
 
+def time_server(folder: str) -> None:
+    """The first request for each page, and the median of five more, by the clock."""
+    started = time.perf_counter()
+    serve = [Path(sys.executable).with_name("prosum"), "serve", folder, "--no-browser"]
+    with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = server.stdout.readline().strip()
+            print(f"prosum serve starts: {time.perf_counter() - started:.2f} s")
+            connection = HTTPConnection(urlsplit(address).netloc)
+            queries = [f"?q={quote(each[1])}" for each in COMMANDS if each[0] == "search"]
+            for path in dict.fromkeys(["", *queries, "actions.html"]):
+                times, cpu = [], sum(psutil.Process(server.pid).cpu_times()[:2])
+                for _ in range(6):
+                    started = time.perf_counter()
+                    connection.request("GET", urlsplit(address).path + path)
+                    answer = connection.getresponse()
+                    assert answer.read() and answer.status == 200
+                    times.append(time.perf_counter() - started)
+                cpu = (sum(psutil.Process(server.pid).cpu_times()[:2]) - cpu) / len(times)
+                print(
+                    f"  /{path}: {times[0]:.2f} s, then {median(times[1:]):.2f} s; {cpu:.2f} CPU s"
+                )
+        finally:
+            server.terminate()
+
+
 def main(folder: str, meetings: str = "10000") -> None:
     archive = Folder(storage.absolute(folder))
     archive.mark()
@@ -144,6 +174,7 @@ def main(folder: str, meetings: str = "10000") -> None:
         costs = [command.prosum(name, folder, *arguments) for _ in range(3)]
         cpu, wall, peak = map(median, zip(*costs, strict=True))
         print(name, *arguments, f": {cpu:.2f} CPU s, {wall:.2f} s, {peak:.0f} MB", flush=True)
+    time_server(folder)
     time_page(archive)
 
 

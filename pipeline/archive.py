@@ -33,6 +33,7 @@ from prosum.transforms.storage.seals import check_replaceable
 if TYPE_CHECKING:
     from prosum.transforms.archive.edits.stored import Edit
     from prosum.transforms.outputs.digest import Digest
+    from prosum.transforms.summary.records import Summary
 
 Path = str | os.PathLike[str]
 
@@ -55,6 +56,11 @@ class Archive:
     def __repr__(self) -> str:
         return f"Archive({self._folder.root!r})"
 
+    @property
+    def root(self) -> str:
+        """The folder, as an absolute path or a bucket's address."""
+        return self._folder.root
+
     def meetings(self, **among: Unpack[Among]) -> list[Entry]:
         """The newest first."""
         entries = consult(self._folder, _filters(**among), lambda index: index.entries)
@@ -66,6 +72,19 @@ class Archive:
         if (document := layout.read_document(path)) is None:
             raise UsageError(f"{path} is damaged: summarize again")
         return document
+
+    def published(self, meeting: str) -> "Summary":
+        """A meeting as its pages show it, with its whole transcript. Nothing is ranked again."""
+        from prosum.transforms.archive.restoring import restored
+
+        return restored(self._folder, self._id(meeting), self.summary(meeting))
+
+    def failures(self) -> dict[str, str]:
+        """By id: why the latest attempt at a meeting failed."""
+        folder = self._folder.path("failures")
+        paths = [file.path for file in storage.list_files(folder) if file.name == layout.FAILURE]
+        records = filter(None, storage.in_parallel(layout.read_document, paths, folder))
+        return {each["id"]: each["cause"] for each in records if each["kind"] != "stray"}
 
     def lines(self, meeting: str, start: Seconds = 0, end: Seconds | None = None) -> list[Line]:
         """The lines of a meeting's transcript that overlap a stretch. None that was struck is."""
@@ -164,7 +183,8 @@ class Archive:
         from prosum.transforms.archive.catalog import survey
         from prosum.transforms.archive.home import refresh_index
 
-        details = {name: plain(value) for name, value in (("owner", owner), ("due", due)) if value}
+        given = {"owner": owner, "due": due}  # an empty one clears it
+        details = {name: plain(value) for name, value in given.items() if value is not None}
         if details and not action:
             raise UsageError("--owner and --due go with --action")
         by_kind = {"retype": retype, "assign": assign, "decision": decision, "action": action}

@@ -16,6 +16,7 @@ from prosum.transforms.core.version import VERSION
 _COMMANDS = {
     "everyday commands": {
         "summarize": "summarize recordings and transcripts",
+        "serve": "read, play and correct an output folder in the browser",
         "search": "find what was said in an output folder",
         "digest": "make one summary of many meetings",
         "actions": "list what is owed, across meetings",

@@ -14,11 +14,10 @@ from prosum.cli import options
 from prosum.cli.filters import add_filters, filters_of
 from prosum.transforms.archive.search.hits import Hit, Results
 from prosum.transforms.archive.search.stored import Line
-from prosum.transforms.archive.search.terms import UNSPACED, terms
+from prosum.transforms.archive.search.terms import with_matches
 from prosum.transforms.core.wording import calendar_date, clock, counted, plain
 
 _WIDEST, _CONTEXT = 100, 90
-_WORD = regex.compile(rf"{UNSPACED.pattern}\p{{M}}*|(?:(?!{UNSPACED.pattern})\w)+")
 
 
 def _limit(text: str) -> int:
@@ -80,10 +79,8 @@ def _for_terminal(hit: Hit, matched: set[str]) -> str:
     facts = [meeting.title, calendar_date(meeting.date) + " (a guess)" * meeting.date_is_guess]
     facts += [meeting.id] * (meeting.id != meeting.title) + ["auto-transcribed"] * line.recognized
     margin = f"> {clock(line.start):>7}  "
-    words = _WORD.sub(
-        lambda word: _styled(word[0], 1) if matched.intersection(terms(word[0])) else word[0],
-        _said(line, line.text or "", margin).removeprefix(margin),
-    )
+    pieces = with_matches(_said(line, line.text or "", margin).removeprefix(margin), matched)
+    words = "".join(_styled(piece, 1) if is_match else piece for piece, is_match in pieces)
     heading = _styled(plain(" · ".join(facts)), 36)
     return "\n".join(
         [heading, *_context(hit.before, True), margin + words, *_context(hit.after, False), ""]

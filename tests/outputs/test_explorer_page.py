@@ -1,14 +1,12 @@
 """The explorer in headless Chromium."""
 
-import json
-import subprocess
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from prosum.transforms.core.records import Source, Track
-from tests.builders import PROSUM, meeting_of, prosum, source_of, stored
+from tests.builders import meeting_of, source_of, stored
 from tests.outputs.browsing import (
     AUDIO,
     BRIEF,
@@ -20,17 +18,15 @@ from tests.outputs.browsing import (
     click_timeline,
     current,
     line,
-    pasted,
     play_through,
     played,
     points,
     publish,
-    serving,
     set_control,
     texts,
     wait_for,
 )
-from tests.outputs.summaries import decoded, heard, write_film, write_tones
+from tests.outputs.summaries import write_film, write_tones
 
 pytestmark = pytest.mark.heavy
 
@@ -165,66 +161,3 @@ def test_a_video_shows_the_picture_of_the_line_that_plays(visit, tmp_path):
     )
     assert page.is_visible("video") and page.evaluate(CURRENT_IS_IN_VIEW)
     assert page.evaluate(f"[{AUDIO}.videoWidth, {AUDIO}.muted]") == [128, False]
-
-
-def test_changes_made_by_pointing_give_a_command_that_a_shell_runs(visit, tmp_path):
-    odd = "O'Neil = $(touch x) `y` \\"
-    rows = [(*row[:2], [odd, "B", "C"][n % 3], row[3]) for n, row in enumerate(ROWS)]
-    (tmp_path / "in").mkdir()
-    write_tones(tmp_path / "in" / "it's.wav", rows)
-    table = "\n".join(
-        ",".join(map(str, row)) for row in [("start", "end", "speaker", "text"), *rows]
-    )
-    (tmp_path / "in" / "it's.csv").write_text(table)
-    out = tmp_path / "my $HOME's é"
-    options = ["--formats", "explorer,html,audio", "--ranker", "begin", "--ratio", "0.4"]
-    run = prosum("summarize", tmp_path / "in", "--output", out, *options)
-    assert run.returncode == 0, run.stderr
-    folder = out / "meetings" / "it's"
-
-    page = visit(folder / "explorer.html")
-    page.click("#editor summary")
-    page.click(f"{line(0)} .speaker")
-    page.keyboard.type('Ana "A" B')
-    page.get_by_role("textbox", name="C", exact=True).fill("B")
-    page.get_by_label("Title").fill("-Q3; plan")
-    page.get_by_label("Date").fill("2026-03-09")
-    for index, action, modifiers in [
-        (1, "remove", []),
-        (3, "remove", ["Shift"]),
-        (7, "remove", []),
-        (7, "remove", []),
-        (10, "pin", []),
-    ]:
-        page.click(f"{line(index)} [name={action}]", modifiers=modifiers)
-    assert texts(page, ".struck .words") == points(1, 2, 3)
-    assert not page.evaluate(PLAYING)
-    page.click("#copy-command")
-    page.get_by_text("Copied the command.").wait_for()
-    command, _ = pasted(page)
-    assert command.endswith("--remove 9-29 --pin 81.001")
-
-    shell = f'prosum() {{ "$0" "$@"; }}; {command}'
-    run = subprocess.run(["sh", "-c", shell, PROSUM], cwd=tmp_path, capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-    stored_summary = json.loads((folder / "summary.json").read_text())
-    assert (stored_summary["title"], stored_summary["date"]) == ("-Q3; plan", "2026-03-09")
-    assert stored_summary["speakers"] == ['Ana "A" B', "B"]
-    assert set(heard(decoded((folder / "highlights.mp3").read_bytes()))) & {1, 2, 3, 10} == {10}
-    page.reload()
-    assert texts(page, ".part .words") == points(0, *range(4, 12))
-    assert not page.is_visible("#command")
-
-
-def test_the_command_has_a_placeholder_where_the_folder_cannot_be_known(visit, tmp_path):
-    rows = [(0, 4.25, "A", "Point 0."), (4, 6, "B", "Point 1."), (7, 9, "A", "Point 2.")]
-    publish(tmp_path / "meetings" / "-x", source_of(id="-x"), rows, [0], decisions=[(0,)])
-    with serving(tmp_path) as address:
-        page = visit(f"{address}/meetings/-x/explorer.html", errors_expected=True)
-        page.click("#editor summary")
-        page.click("#quotation-0 [name=remove]")
-        assert page.input_value("#command") == "prosum edit --remove 0-4.25 -- DIR -x"
-        assert "in place of DIR" in page.inner_text("#advice")
-        assert texts(page, ".part .struck .words") == points(0, 1)  # B talks over it
-        page.get_by_text("Discard changes").click()
-        page.locator("#command").wait_for(state="hidden")

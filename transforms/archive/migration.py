@@ -35,6 +35,13 @@ def current_record(meeting_id: str, record: Document) -> Document:
     return {"contents": None, "shift": None if record["source"]["tracks"] else 0.0} | record
 
 
+def current_summary(meeting_id: str, summary: Document) -> Document:
+    """A summary.json with all that today's have."""
+    defaults: Document = {"about": None, "date_is_guess": False, "checksums": {}}
+    lists = dict.fromkeys(("decisions", "actions", "pinned"), ())
+    return current_record(meeting_id, defaults | lists | summary)
+
+
 def _source_from_paths(meeting_id: str, record: Document) -> Source:
     """Release 0.1 kept only paths, and the mark of a removed meeting only versions too."""
     paths = record["source_files"]

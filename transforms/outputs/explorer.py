@@ -1,6 +1,7 @@
 """explorer.html: the owner's page, with the whole transcript and the original recording."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 from urllib.parse import urlsplit
 
 from prosum.transforms import storage
@@ -15,24 +16,39 @@ _MAY_HAVE_PICTURES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".3gp")
 
 
 def render(summary: Summary, written: Mapping[str, bytes]) -> bytes:
-    meeting = summary.meeting
-    files = dict.fromkeys(track.file for track in meeting.source.tracks)
-    recordings = [_recording(meeting, file, is_alone=len(files) == 1) for file in files]
+    recordings = recordings_of(summary.meeting)
     beside = {REPORT: "Report", VIDEO: "Video"}
-    return meeting_page(
+    return explorer_page(
         summary,
         "explorer.html",
+        recordings,
+        # A bucket's address redirects to hosts that cannot be listed, so only the scheme is fixed.
+        media=sorted({f"{urlsplit(recording.address).scheme}:" for recording in recordings}),
+        links={name: label for name, label in beside.items() if name in written},
+        assets=[],
+    )
+
+
+def explorer_page(
+    summary: Summary, template: str, recordings: Sequence[Recording], **values: Any
+) -> bytes:
+    """The server fills the same page, with other addresses and the means to correct it."""
+    return meeting_page(
+        summary,
+        template,
         _transcript(summary),
         only_heading="Transcript",
         shifts={},
         recordings=recordings,
-        # A bucket's address redirects to hosts that cannot be listed, so only the scheme is fixed.
-        media=sorted({f"{urlsplit(recording.address).scheme}:" for recording in recordings}),
-        links={name: label for name, label in beside.items() if name in written},
-        assets=["edits.css", "edits.js"],
-        meeting=meeting,
+        meeting=summary.meeting,
         notes=summary.notes,
+        **values,
     )
+
+
+def recordings_of(meeting: Meeting) -> list[Recording]:
+    files = dict.fromkeys(track.file for track in meeting.source.tracks)
+    return [_recording(meeting, file, is_alone=len(files) == 1) for file in files]
 
 
 def _recording(meeting: Meeting, file: File, is_alone: bool) -> Recording:

@@ -111,13 +111,17 @@ def read_range(file: File, start: int, size: int) -> bytes:
     return data
 
 
+def content_type(path: str) -> str:
+    known = _CONTENT_TYPES.get(Path(path).suffix) or mimetypes.guess_type(path)[0]
+    return known or "application/octet-stream"
+
+
 @contextmanager
 def staged(path: str, data: bytes) -> Iterator[Callable[[], File]]:
     """Gives the function that puts the file in place. On a disk, its room is already taken."""
-    content_type = _CONTENT_TYPES.get(Path(path).suffix) or mimetypes.guess_type(path)[0]
     with (
         _backend(path, "write") as backend,
-        backend.staged(path, data, content_type or "application/octet-stream") as commit,
+        backend.staged(path, data, content_type(path)) as commit,
     ):
 
         def put() -> File:

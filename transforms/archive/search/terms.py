@@ -23,6 +23,7 @@ _TERM = regex.compile(
     rf"[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*|[\p{{L}}\p{{N}}\p{{M}}--[{_UNSPACED}]]+", regex.V1
 )
 UNSPACED = regex.compile(f"[{_UNSPACED}]")
+_WORD_OR_GAP = regex.compile(rf"{UNSPACED.pattern}\p{{M}}*|(?:(?!{UNSPACED.pattern})\w)+|\W+")
 
 _LANGUAGE_OF_SCRIPT = {
     "ARABIC": "arabic",
@@ -50,6 +51,11 @@ def spelled(text: str) -> str:
 
 def terms(text: str) -> list[str]:
     return spelled(text).split()
+
+
+def with_matches(text: str, matched: set[str]) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it is a word that a search has matched."""
+    return [(piece, not matched.isdisjoint(terms(piece))) for piece in _WORD_OR_GAP.findall(text)]
 
 
 def stems(vocabulary: Iterable[str], language: str) -> list[tuple[str, str, str]]:

@@ -4,18 +4,23 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const dock = document.querySelector(".dock");
 const timeline = document.querySelector(".timeline");
 const meetingSeconds = +timeline.dataset.seconds;
-const removed = JSON.parse(byId("everything")?.dataset.removed ?? "[]");
+let removed, lines, pieces;
 
 // In time order. A piece is an utterance: `start` and `end` are the meeting's times, which `shift`
 // turns into the sound's. `from` and `to` are the sound's times, with margins.
-const lines = all(".part .line").map((element) => {
-  const line = { element, place: +element.dataset.place, quotation: byId(element.dataset.quotation) };
-  line.pieces = JSON.parse(element.dataset.pieces).map((piece) => ({ ...piece, line }));
-  const latest = (time) => Math.max(...line.pieces.map((piece) => piece[time]));
-  const [{ start, from }] = line.pieces;
-  return Object.assign(line, { start, from, end: latest("end"), to: latest("to") });
-});
-const pieces = lines.flatMap((line) => line.pieces).sort((a, b) => a.start - b.start);
+function readLines() {
+  removed = JSON.parse(byId("everything")?.dataset.removed ?? "[]");
+  lines = all(".part .line").map((element) => {
+    const line = { element, place: +element.dataset.place, quotation: byId(element.dataset.quotation) };
+    line.pieces = JSON.parse(element.dataset.pieces).map((piece) => ({ ...piece, line }));
+    const latest = (time) => Math.max(...line.pieces.map((piece) => piece[time]));
+    const [{ start, from }] = line.pieces;
+    return Object.assign(line, { start, from, end: latest("end"), to: latest("to") });
+  });
+  pieces = lines.flatMap((line) => line.pieces).sort((a, b) => a.start - b.start);
+}
+
+readLines();
 let current = null; // { line, element }: an outcome's line can be marked where it is quoted
 
 const showsEverything = () => byId("everything")?.checked ?? false;

@@ -1,0 +1,107 @@
+"""The pages that are made when they are asked for."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from markupsafe import Markup
+
+from prosum.archive import Among, Archive
+from prosum.transforms.archive.edits.stored import Edit
+from prosum.transforms.archive.fingerprints import digest
+from prosum.transforms.archive.search.filters import Filters
+from prosum.transforms.archive.search.terms import with_matches
+from prosum.transforms.core.wording import plain
+from prosum.transforms.outputs import explorer, names
+from prosum.transforms.outputs.page import page
+from prosum.transforms.summary.records import Summary
+
+_AT_A_TIME, _LINES_TO_A_TITLE = 50, 10
+_LINKS = {names.REPORT: "Report", names.WORD: "Word", names.MARKDOWN: "Text", names.VIDEO: "Video"}
+
+
+def meetings(archive: Archive, asked: Mapping[str, str]) -> bytes:
+    """All of them or, with a query, those that it names and then the lines that it finds."""
+    query, among, limit = asked.get("q", "").strip(), _among(asked), _limit(asked)
+    results = archive.search(query, limit=limit, **among) if query else None
+    if results is None:
+        entries = searched = archive.meetings(**among)
+    else:
+        searched, limit = results.searched, limit // _LINES_TO_A_TITLE
+        entries = sorted(Filters(meetings=(query,)).apply(searched), key=lambda e: e.recency)
+    return _listing(
+        "meetings.html",
+        asked,
+        len(entries) > limit or bool(results and results.has_more),
+        title="Meetings",
+        failures={} if query else archive.failures(),
+        entries=entries[:limit],
+        total=len(searched),
+        results=results,
+        marked=_marked,
+    )
+
+
+def _marked(text: str, terms: set[str]) -> Markup:
+    pieces = with_matches(plain(text), terms)
+    return Markup().join(Markup("<mark>%s</mark>") % p if is_match else p for p, is_match in pieces)
+
+
+def actions(archive: Archive, asked: Mapping[str, str]) -> bytes:
+    owner, limit = asked.get("owner", "").strip() or None, _limit(asked)
+    found = archive.actions(open="done" not in asked, owner=owner, **_among(asked))
+    values = {"title": "Next steps", "actions": found[:limit], "total": len(found)}
+    guessed = {entry.id for entry in archive.meetings() if entry.date_is_guess}
+    return _listing("actions.html", asked, len(found) > limit, guessed=guessed, **values)
+
+
+def meeting(summary: Summary, files: Collection[str], edits: Sequence[Edit]) -> bytes:
+    """The explorer, with the means to correct it."""
+    # The address changes with each strike, so that a player lets go of what it has loaded.
+    suffix = f".wav?{digest(summary.meeting.removed)}" if summary.meeting.removed else ""
+    recordings = [
+        replace(recording, address=f"recording-{number}{suffix}")
+        for number, recording in enumerate(explorer.recordings_of(summary.meeting))
+    ]
+    lists = {"decision": summary.decisions, "action": summary.actions}
+    return explorer.explorer_page(
+        summary,
+        "editor.html",
+        recordings,
+        media=["'self'"],
+        links={name: label for name, label in _LINKS.items() if name in files},
+        assets=["editor.css", "live.js", "editor.js"],
+        edits=edits,
+        listed={
+            each.indices[0]: {"kind": kind, "owner": each.owner, "due": each.due}
+            for kind in lists
+            for each in lists[kind]
+        },
+    )
+
+
+def _among(asked: Mapping[str, str]) -> Among:
+    speaker = asked.get("speaker", "").strip()
+    return {"since": asked.get("since"), "until": asked.get("until"), "speaker": speaker or ()}
+
+
+def _limit(asked: Mapping[str, str]) -> int:
+    limit = asked.get("limit", "")
+    return max(int(limit[:9]), _AT_A_TIME) if limit.isdecimal() else _AT_A_TIME
+
+
+def _address(meeting: str) -> str:
+    return f"meetings/{quote(meeting, errors='surrogateescape')}/{names.EXPLORER}"
+
+
+def _listing(template: str, asked: Mapping[str, str], has_more: bool, **values: Any) -> bytes:
+    return page(
+        template,
+        ("index.css", "listing.css", "live.js", "listing.js"),
+        connect=["'self'"],
+        asked=asked,
+        more=has_more and "?" + urlencode({**asked, "limit": 4 * _limit(asked)}),
+        address=_address,
+        **values,
+    )
