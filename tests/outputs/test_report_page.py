@@ -151,6 +151,7 @@ def test_folded_lines_are_linked_to_played_copied_printed_and_read_without_scrip
     page.click("#next")
     assert current(page)[0].startswith("Point 8.")
     page.click("#copy")
+    page.get_by_text("Copied the summary.").wait_for()
     assert pasted(page)[0].count("Point") == 12
     page.emulate_media(media="print")
     assert numbers(page) == list(range(12))
@@ -173,6 +174,7 @@ def test_an_action_shows_and_copies_its_owner_date_and_state(visit, tmp_path):
     page = visit(tmp_path / "report.html")
     assert texts(page, ".status bdi") == [f"Owner: {MARKUP}", "Due: by Friday", "Done"]
     page.click("#copy")
+    page.get_by_text("Copied the summary.").wait_for()
     assert f"Point 3. (Owner: {MARKUP}; Due: by Friday; Done)\n" in pasted(page)[0]
 
 
