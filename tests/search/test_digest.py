@@ -193,6 +193,13 @@ def test_a_meeting_with_only_the_subjects_words_is_left_out(folder, about):
     assert [each["id"] for each in digest(folder, "--about", about)["meetings"]] == ["review"]
 
 
+def test_a_mention_in_passing_brings_only_the_lines_that_follow_it(folder):
+    lines = [f"A: The request for lease {n} is late." for n in range(200)]
+    lines[150] = "B: That is in a pull request."
+    made = digest(folder.add("a", lines, range(140, 160)), "--about", "pull request")
+    assert [each["start"] for each in made["utterances"]] == [1501, 1511, 1521, 1531]
+
+
 def test_half_of_a_name_is_not_the_subject(folder):
     folder.add("talk", ["B: I have a small request."])
     assert texts(digest(folder, "--about", "pull request")) == []

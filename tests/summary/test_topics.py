@@ -53,6 +53,12 @@ def test_headings_and_the_subject_are_phrases():
     assert about == "Travel budget, server outage and backup script"
 
 
+def test_the_meetings_own_subject_does_not_head_its_topics():
+    meeting = talk(BUDGET * 12)
+    about, sections = name_topics(meeting, np.arange(24) // 12, np.ones(24, dtype=bool))
+    assert (about, [section.title for section in sections]) == ("Travel budget", [None, None])
+
+
 def test_only_shown_speech_reaches_a_heading_or_the_subject():
     meeting = talk(BUDGET * 12 + OUTAGE * 12)
     assert named(meeting, np.arange(48) == 2) == ("Travel budget", ["Travel budget", None])

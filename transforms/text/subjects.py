@@ -15,7 +15,10 @@ from prosum.transforms.text.phrases import compounds
 
 _FEWEST_MENTIONS, _WORDS_PER_FURTHER_MENTION = 2.5, 800
 _LEAST_SPAN = 0.3  # of the stretch, from the first mention to the last
-_LEAST_RATE = 0.9  # against the whole meeting's, so that its own subject does not head every topic
+# A topic holds its share of the mentions and this much of the rest, or the meeting's own subject
+# would head every topic.
+_LEAST_EXCESS = 0.3
+_NEAR_THE_TOP = 0.7  # of the mentions of the compound that is said most, sure or not
 _FULLER = 0.6  # of the mentions: "call data floor cost" rather than "floor cost"
 
 Stems = tuple[str, ...]
@@ -46,13 +49,19 @@ class Subjects:
         """Those from row `first` up to `last`, the most often said first."""
         before = self._words_before
         words = before[last] - before[first]
+        share = words / max(before[-1], 1)
+        here = {s: [row for row in rows if first <= row < last] for s, rows in self._rows.items()}
+        fewest = max(
+            _FEWEST_MENTIONS + words / _WORDS_PER_FURTHER_MENTION,
+            _NEAR_THE_TOP * max(map(len, here.values()), default=0),
+        )
         said = {}
         for stems in self._forms:
-            rows = [row for row in self._rows[stems] if first <= row < last]
+            rows = here[stems]
             if (
-                len(rows) >= _FEWEST_MENTIONS + words / _WORDS_PER_FURTHER_MENTION
+                len(rows) >= fewest
                 and before[rows[-1] + 1] - before[rows[0]] >= _LEAST_SPAN * words
-                and len(rows) / len(self._rows[stems]) >= _LEAST_RATE * words / before[-1]
+                and len(rows) / len(self._rows[stems]) >= share + _LEAST_EXCESS * (1 - share)
             ):
                 said[stems] = len(rows)
         return [

@@ -10,6 +10,7 @@ from prosum.transforms.archive.digest.excerpts import Excerpt, cost, outcomes_of
 from prosum.transforms.archive.digest.repeats import Said
 from prosum.transforms.archive.digest.subject import Subject, Talk
 from prosum.transforms.archive.search.filters import Filters
+from prosum.transforms.archive.search.query import Part
 from prosum.transforms.archive.search.stored import Stored
 from prosum.transforms.core.records import Floats
 from prosum.transforms.core.settings import Budget, Unit
@@ -154,6 +155,9 @@ def _merits(
         if naming[max(outcome.rows[0] - _LEAD_UP, 0) : outcome.rows[-1] + 1].max() > _LEAST_NAMED
     ]
     sentences = sentences_of(meeting, np.flatnonzero(relevance).tolist(), filters, outcomes)
+    named = np.flatnonzero(naming)
+    if is_sparing and len(named) == 1:  # in passing, so the talk around it is of something else
+        sentences = [each for each in sentences if 0 <= each.rows[-1] - named[0] <= _LEAD_UP]
     for excerpt in outcomes + sentences:
         near, names = relevance[excerpt.rows].max(), naming[excerpt.rows].max()
         standing = 1 - excerpt.rank / len(meeting.lines)
@@ -185,6 +189,11 @@ def on_subject(
     filters: Filters,
 ) -> Choice:
     talks = _naming({meeting: Talk(meeting.lines) for meeting in meetings}, subject)
+    name = Part(tuple(term for part in subject.parts for term in part.terms))
+    # Where a name is said as it was typed, its words alone do not stand for it.
+    exact = {each: talk for each, talk in talks.items() if talk.says_together([name], 0)}
+    if exact and subject.is_bare and len(subject.parts) > 1:
+        talks, subject, rarities = exact, subject._replace(parts=[name]), [1]
     found = {meeting: talk.relevance(subject, rarities) for meeting, talk in talks.items()}
     best = max((coverage for _, _, coverage in found.values()), default=0)
     meetings = [each for each in found if found[each][2] > _LEAST_COVERAGE * best]
