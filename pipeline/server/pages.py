@@ -1,17 +1,21 @@
 """The pages that are made when they are asked for."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
 from prosum.archive import Among, Archive
+from prosum.transforms import storage
 from prosum.transforms.archive.edits.stored import Edit
 from prosum.transforms.archive.fingerprints import digest
 from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.terms import with_matches
+from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.wording import plain
 from prosum.transforms.outputs import explorer, names
 from prosum.transforms.outputs.page import page
@@ -52,7 +56,15 @@ def actions(archive: Archive, asked: Mapping[str, str]) -> bytes:
     owner, limit = asked.get("owner", "").strip() or None, _limit(asked)
     found = archive.actions(open="done" not in asked, owner=owner, **_among(asked))
     values = {"title": "Next steps", "actions": found[:limit], "total": len(found)}
-    guessed = {entry.id for entry in archive.meetings() if entry.date_is_guess}
+
+    def is_guess(meeting: str) -> bool:
+        with suppress(UsageError):  # it is being rewritten just now
+            summary = archive.summary(meeting)
+            return summary.get("date_is_guess") or not summary["date"]
+        return False
+
+    shown = list({action.meeting for action in found[:limit]})
+    guessed = set(compress(shown, storage.in_parallel(is_guess, shown, archive.root)))
     return _listing("actions.html", asked, len(found) > limit, guessed=guessed, **values)
 
 

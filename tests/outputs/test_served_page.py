@@ -191,3 +191,16 @@ def test_a_format_that_the_browser_lacks_plays_and_a_nameless_line_gets_a_name(v
         retype(page, f"{line(1)} .wordless", "Heard at last.")
         assert texts(page, f"{line(1)} .words") == ["Heard at last."]
         page.goto("about:blank")
+
+
+def test_firefox_saves_a_change_and_plays_decoded_sound(firefox, server):
+    assert server.post(remove=[[1, 3]]).status == 200
+    page = firefox.goto(server.address + PAGE)
+    page.click(f"{line(2)} .words")
+    page.press("x")
+    page.click(f"{line(4)} .when")
+    wait_for(
+        page, f"{AUDIO}.currentTime > 13.5 && document.querySelectorAll('#edits li').length == 2"
+    )
+    assert "x" in texts(page, f"{line(2)} .words")[0]
+    page.goto("about:blank")

@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from prosum.transforms import storage
 from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, Document, Folder, read_document
 from prosum.transforms.core.errors import StorageError
+from prosum.transforms.storage import local
 
 Versions = dict[str, str]  # by id: the version of the meeting's summary.json
 OUTCOMES = {"decisions": "decision", "actions": "action"}  # key in summary.json -> kind of line
@@ -85,6 +86,8 @@ def _summaries_below(folder: str, ancestors: tuple[str, ...] = ()) -> Iterator[s
     """A listing looks up every file, which would take most of a search's time."""
     try:
         entries = list(os.scandir(folder))
+        if any(entry.name == SUMMARY for entry in entries):
+            yield from filter(None, [local.stat(f"{folder}/{SUMMARY}")])
     except (FileNotFoundError, NotADirectoryError):
         return
     except OSError as error:
@@ -95,8 +98,6 @@ def _summaries_below(folder: str, ancestors: tuple[str, ...] = ()) -> Iterator[s
                 yield from _summaries_below(f"{folder}/{entry.name}", ancestors)
             elif (target := os.path.realpath(entry.path)) not in ancestors:
                 yield from _summaries_below(f"{folder}/{entry.name}", (*ancestors, target))
-        elif entry.name == SUMMARY and (file := storage.stat(f"{folder}/{SUMMARY}")):
-            yield file
 
 
 def current_versions(archive: Folder) -> Versions:

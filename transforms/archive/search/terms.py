@@ -35,6 +35,8 @@ _LANGUAGE_OF_SCRIPT = {
 
 
 def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
     apart = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
     return unicodedata.normalize("NFC", _ACCENTS.sub("", apart).translate(_PLAIN))
 
