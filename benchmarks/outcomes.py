@@ -2,7 +2,6 @@
 
 Run as `python -m benchmarks.outcomes ICSI_TABLES AMI_TABLES`, on folders that `prosum import`
 wrote. It scores the corpora's test meetings and half of the synthetic meetings in meetings/check.
-With --tune it tries thresholds on the development meetings and the other half.
 """
 
 import argparse
@@ -78,15 +77,14 @@ def ranked(meetings: Iterable[Meeting]) -> Ranked:
     return [(meeting, rank(meeting, Settings())) for meeting in meetings]
 
 
-def meetings_for(icsi: str, ami: str, tuning: bool) -> dict[str, Ranked]:
-    split = "development" if tuning else "test"
+def meetings_for(icsi: str, ami: str) -> dict[str, Ranked]:
     groups = {
         name: ranked(
-            each.meeting for each in read_corpus(name, folder) if split_of(each.name) == split
+            each.meeting for each in read_corpus(name, folder) if split_of(each.name) == "test"
         )
         for name, folder in (("ICSI", icsi), ("AMI", ami))
     }
-    written = read_synthetic(str(CHECK))[0 if tuning else 1 :: 2]
+    written = read_synthetic(str(CHECK))[1::2]
     groups["Synthetic"] = ranked(each.meeting for each in written)
     groups["Synthetic, unpunctuated"] = ranked(
         each.example("unpunctuated").meeting for each in written
@@ -98,12 +96,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("icsi")
     parser.add_argument("ami")
-    parser.add_argument("--tune", action="store_true")
     arguments = parser.parse_args()
-    groups = meetings_for(arguments.icsi, arguments.ami, arguments.tune)
-    tried = [Thresholds(tenths / 10, tenths / 10) for tenths in range(1, 7)]
-    for thresholds in tried if arguments.tune else [THRESHOLDS]:
-        print_table(groups, thresholds)
+    groups = meetings_for(arguments.icsi, arguments.ami)
+    print_table(groups, THRESHOLDS)
 
 
 if __name__ == "__main__":

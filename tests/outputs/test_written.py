@@ -55,7 +55,7 @@ def test_markdown_gives_the_subject_the_outcomes_and_then_the_rest_each_once():
         "## Decisions",
         "- `0:10` **Ana:** We will move the launch to May.",
         "## Next steps",
-        "- [ ] `0:30` **Bo:** I will tell the bank that it is late.",
+        "- [ ] `0:30` **Bo:** I will tell the bank that it is late. (Owner: Bo)",
         "## Highlights",
         "- `0:00` ★ **Ana:** The launch date is the thing that we have to talk about.",
         "★ marks a key moment.\n",

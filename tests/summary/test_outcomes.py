@@ -94,27 +94,67 @@ def test_a_recap_is_dropped_but_a_change_of_mind_is_not(later, count):
 
 
 @pytest.mark.parametrize(
-    ("said", "reply", "count"),
+    ("lines", "is_explicit"),
     [
-        ("D Ana: Maybe we could paint the hall blue.", "Bo: Hm, no.", 0),
-        ("D Ana: Do we paint the hall blue?", "Bo: It is raining.", 0),
-        ("D Ana: Maybe we could paint the hall blue.", "Bo: Yes, good.", 1),
-        ("D Ana: Maybe it is dear, but let's paint the hall blue.", "Bo: Hm.", 1),
-        ("A Ana: Is the plumber in the office?", "Bo: No idea.", 0),
-        ("A Ana: Thanks for coming to the workshop, folks.", "Bo: Bye.", 0),
-        ("A Ana: Thanks for coming, I'll send the workshop notes.", "Bo: Bye.", 1),
+        (["D Ana: We've decided to rent the barn."], True),
+        (["D Ana: Let's rent the barn.", "Bo: Agreed."], True),
+        (["A Ana: I'll rent the barn by Friday."], True),
+        (["A Ana: Can you rent the barn by Friday?", "Bo: Sure."], True),
+        (["D Ana: Let's rent the barn.", "Bo: Hm."], False),
+        (["D Ana: If we decided to rent the barn, it would cost more."], False),
+        (["D Ana: Have we decided to rent the barn?"], False),
+        (["A Ana: I can't rent the barn by Friday."], False),
+        (["A Ana: Can you rent the barn by Friday?", "Bo: I can not."], False),
     ],
 )
-def test_wondering_aloud_and_farewells_are_not_outcomes(said, reply, count):
-    summary = summary_of(said, reply)
-    assert len(summary.decisions + summary.actions) == count
+def test_a_doubtful_line_is_listed_only_if_its_wording_is_explicit(lines, is_explicit):
+    counts = [
+        len(summary.decisions + summary.actions)
+        for summary in (summary_of(*lines, chance=chance) for chance in (0.01, 0.4, 0.9))
+    ]
+    assert counts == [0, is_explicit, 1]
 
 
-def test_a_decision_that_is_not_worded_as_one_must_be_far_likelier():
-    lines = ["D Ana: The hall is dark.", "Bo: Hm.", "D Ana: Let's rent the barn."]
-    assert texts(summary_of(*lines, chance=0.5).decisions) == ["Let's rent the barn."]
-    assert len(summary_of(*lines, chance=0.9).decisions) == 2
-    assert summary_of(*lines, chance=0.1).decisions == ()
+@pytest.mark.parametrize(
+    ("lines", "owner", "due"),
+    [
+        (["A Bo: I'll book the hall by Friday."], "Bo", "by Friday"),
+        (["Ana: The patch fixes the login bug.", "A Bo: I'll go ahead and merge it."], "Bo", None),
+        (["A Ana: Can you book the hall next week?", "Bo: Sure."], "Bo", "next week"),
+        (["A Ana: Cy, please book the hall.", "Bo: Yes.", "Cy Young: Hm."], "Cy Young", None),
+        (["A Ana: Bo will book the hall on May 3rd.", "Bo: Hm."], "Bo", "on May 3rd"),
+        (["A Ana: Postgres will need a bigger disk.", "Bo: Hm."], None, None),
+        (["A Ana: We'll book the hall tomorrow."], None, "tomorrow"),
+        (["A Bo: I'll fix Monday's bug from last Tuesday."], "Bo", None),
+        (["A Bo: For the party on Sunday I'll book a hall by noon."], "Bo", "by noon"),
+        (["A I'll book the hall in two weeks."], None, "in two weeks"),
+    ],
+)
+def test_an_action_says_who_will_do_it_and_when(lines, owner, due):
+    [action] = summary_of(*lines).actions
+    assert (action.owner, action.due) == (owner, due)
+
+
+def test_an_hour_comes_with_its_day():
+    summary = summary_of(
+        "Bo: I am free on Thursday.",
+        "Ana: The board wants a full product demo.",
+        "Ana: How about two?",
+        "D Bo: That's great.",
+    )
+    assert {0, 2, 3} <= set(summary.decisions[0].indices)
+
+
+def test_an_id_survives_other_times_cuts_and_budgets_and_is_never_shared():
+    promise = "I'll send the signed lease to the lawyers."
+    [first] = summary_of(f"A Bo: {promise}").actions
+    for lines in (
+        ["Ana: Good morning.", f"A Speaker 2: Well then. {promise}"],
+        ["Bo: I'll send the, um,", "A Bo: signed lease to the lawyers."],
+    ):
+        assert summary_of(*lines, budget=Budget("words", 1)).actions[0].id == first.id
+    twins = summary_of(f"A Bo: {promise}", f"A Ana: {promise}").actions
+    assert len({action.id for action in twins}) == 2
 
 
 def test_a_reply_that_says_when_is_quoted():

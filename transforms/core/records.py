@@ -304,6 +304,7 @@ class Ranking:
     # The chance that each utterance states one; NaN or None where that cannot be judged.
     decision_scores: Floats | None = None
     action_scores: Floats | None = None
+    noted_scores: Floats | None = None  # that minutes would point at it for one
 
     @cached_property
     def ranks(self) -> Indices:

@@ -1,6 +1,7 @@
 """From each utterance's chances to the lists of decisions and next steps."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -20,15 +21,16 @@ _DECISION, _ACTION = range(2)
 
 
 class Thresholds(NamedTuple):
-    """The least chance that is shown. Chosen by `benchmarks.outcomes`."""
+    """The least chance that is shown. Chosen by `benchmarks.calls --tune`."""
 
     decision: float
     action: float
-    # The talk that leads up to a decision scores as high as the decision, and there is more of it.
-    unmarked_decision: float = 0.8  # with no "let's", "we'll", "agreed" or the like
+    # With explicit wording, the model only has to rule out a report of the past or the like.
+    explicit_decision: float = 0.1
+    explicit_action: float = 0.3
 
 
-THRESHOLDS = Thresholds(decision=0.2, action=0.4)
+THRESHOLDS = Thresholds(decision=0.6, action=0.65)
 
 
 class Outcomes(NamedTuple):
@@ -39,52 +41,47 @@ class Outcomes(NamedTuple):
 @dataclass
 class _Item:
     kind: int  # its place in Outcomes
+    sentence: int  # that states it
     passage: set[int]
 
 
 def find_outcomes(
     meeting: Meeting, ranking: Ranking, thresholds: Thresholds = THRESHOLDS
 ) -> Outcomes:
-    """The likely ones, each once and in one list, in time order."""
+    """The sure ones, each once and in one list, in time order."""
     if ranking.decision_scores is None or ranking.action_scores is None:
         return Outcomes()
     talk = Talk(meeting)
     chances = np.array([talk.highest(ranking.decision_scores), talk.highest(ranking.action_scores)])
     margins = chances / [[thresholds.decision], [thresholds.action]]
-    for sentence in np.flatnonzero(margins[_DECISION] >= 1).tolist():
-        if not talk.sounds_settled(talk.whole(sentence)):
-            margins[_DECISION, sentence] *= thresholds.decision / thresholds.unmarked_decision
+    is_possible = chances >= [[thresholds.explicit_decision], [thresholds.explicit_action]]
+    for kind, sentence in np.argwhere(is_possible & (margins < 1)).tolist():
+        if talk.is_explicit(sentence, kind == _ACTION):
+            margins[kind, sentence] = 1
     kinds = np.where(margins >= 1, chances, 0).argmax(axis=0)
     margin, likeliest = margins.max(axis=0), chances.max(axis=0)
     most = _MOST_AN_HOUR * max(1, meeting.durations.sum() / 3600) ** 0.5
 
     items: list[_Item] = []
     for sentence in by_score(margin)[: (margin >= 1).sum()].tolist():
-        kind = int(kinds[sentence])
-        if not any(sentence in item.passage for item in items) and _is_fit(talk, sentence, kind):
-            new = _Item(kind, set(talk.standing_alone(sentence, likeliest)))
+        is_quotable = len(talk.tokens([sentence])) <= 2 * LONGEST_WORDS
+        if is_quotable and not any(sentence in item.passage for item in items):
+            new = _Item(
+                int(kinds[sentence]), sentence, set(talk.standing_alone(sentence, likeliest))
+            )
             has_room = sum(item.kind == new.kind for item in items) < most
-            _add(talk, items, new, sentence, has_room)
+            _add(talk, items, new, has_room)
 
-    items.sort(key=lambda item: min(item.passage))
-    lists = (
-        [talk.quotation(i.passage) for i in items if i.kind == kind]
-        for kind in (_DECISION, _ACTION)
-    )
+    lists: tuple[list[Quotation], ...] = ([], [])
+    namesakes = Counter[str]()
+    for item in sorted(items, key=lambda item: min(item.passage)):
+        quotation = talk.outcome(item.sentence, item.passage, item.kind == _ACTION)
+        namesakes[quotation.id] += 1
+        lists[item.kind].append(replace(quotation, id=f"{quotation.id}-{namesakes[quotation.id]}"))
     return Outcomes(*map(tuple, lists))
 
 
-def _is_fit(talk: Talk, sentence: int, kind: int) -> bool:
-    """The talk around an outcome scores well too, but would mislead under its heading."""
-    passage = talk.whole(sentence)
-    said = talk.tokens(passage)
-    is_farewell = cues.FAREWELL.search(" ".join(said)) and cues.COMMITS.isdisjoint(said)
-    if is_farewell or len(said) > 2 * LONGEST_WORDS:
-        return False
-    return not (talk.only_enquires if kind == _ACTION else talk.settles_nothing)(passage)
-
-
-def _add(talk: Talk, items: list[_Item], new: _Item, sentence: int, has_room: bool) -> None:
+def _add(talk: Talk, items: list[_Item], new: _Item, has_room: bool) -> None:
     """Join it to the quotation that it is part of, or list it, unless it says nothing new."""
     taken = set().union(*(item.passage for item in items))
     host = next((item for item in items if _continues(talk, item, new)), None)
@@ -92,7 +89,7 @@ def _add(talk: Talk, items: list[_Item], new: _Item, sentence: int, has_room: bo
     if host and len(talk.tokens(host.passage | new.passage)) <= LONGEST_WORDS:
         host.passage |= new.passage
         return
-    is_repeat = any(_repeats(talk, new, item, sentence) for item in items)
+    is_repeat = any(_repeats(talk, new, item) for item in items)
     if has_room and talk.subject(new.passage) and not is_repeat:
         items.append(new)
 
@@ -105,7 +102,7 @@ def _continues(talk: Talk, item: _Item, new: _Item) -> bool:
     return item.kind == new.kind and talk.carries_on(max(first), min(second))
 
 
-def _repeats(talk: Talk, new: _Item, known: _Item, sentence: int) -> bool:
+def _repeats(talk: Talk, new: _Item, known: _Item) -> bool:
     said, before = talk.tokens(new.passage), talk.tokens(known.passage)
     # Another figure, day or "not" makes another outcome, however alike the rest.
     if (set(said) - set(before)) & (NUMBERS | TIMES) or any(
@@ -116,7 +113,7 @@ def _repeats(talk: Talk, new: _Item, known: _Item, sentence: int) -> bool:
         return False
     # So do the same words from someone else who is speaking for themselves.
     is_personal = not (cues.FIRST_PERSON.isdisjoint(said) or cues.FIRST_PERSON.isdisjoint(before))
-    is_other = talk.speaker(sentence) not in map(talk.speaker, known.passage)
+    is_other = talk.speaker(new.sentence) not in map(talk.speaker, known.passage)
     if new.kind == _ACTION and is_personal and is_other:
         return False
     own, other = ({stem(word) for word in content_words(words)} for words in (said, before))

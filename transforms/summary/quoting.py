@@ -1,24 +1,29 @@
 """The stretch of talk around an utterance that a reader needs in order to understand it."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from dataclasses import replace
+from itertools import dropwhile, groupby, islice, pairwise
 
 import numpy as np
 
 from prosum.transforms.core.records import Floats, Meeting
+from prosum.transforms.core.words import tokens
 from prosum.transforms.ranking.sentences import find_sentences
-from prosum.transforms.summary import cues
+from prosum.transforms.summary import cues, promises
 from prosum.transforms.summary.display import tidy
 from prosum.transforms.summary.records import Quotation
-from prosum.transforms.text.english import FILLERS, NUMBERS, TIMES
-from prosum.transforms.text.sentences import ends_sentence, join_phrases
+from prosum.transforms.text.english import FILLERS, NEGATIONS, NUMBERS, TIMES
+from prosum.transforms.text.sentences import ends_sentence, join_phrases, split_sentences
 from prosum.transforms.text.terms import content_words
 
-LONGEST_WORDS = 70  # a quotation grows no further
-_CONTEXT_SECONDS = 30.0
+LONGEST_WORDS = 80  # a quotation grows no further
+_WHOLE_WORDS = 35  # nor does a sentence, by the clauses around it
+_CONTEXT_SECONDS = 45.0
 _CONTEXT_SENTENCES = 5
 _REPLY_SECONDS = 4.0
-_ENOUGH_SUBJECT = 2  # words that say what a sentence is about
+_ENOUGH_SUBJECT, _AMPLE_SUBJECT = 2, 8  # words that say what a sentence is about
+_NAMING_WORDS = 8  # that make an outcome's id
 
 
 class Talk:
@@ -73,7 +78,7 @@ class Talk:
                 *([[*passage, after]] if after >= 0 and self._runs_on(passage[-1]) else []),
                 *([[before, *passage]] if self._is_cut_from(before, passage[0]) else []),
             ]
-            grown = [each for each in grown if len(self.tokens(each)) <= LONGEST_WORDS / 2]
+            grown = [each for each in grown if len(self.tokens(each)) <= _WHOLE_WORDS]
             if not grown:
                 return passage
             passage = grown[0]
@@ -81,30 +86,43 @@ class Talk:
     def standing_alone(self, sentence: int, chances: Floats) -> list[int]:
         """Whole, after what it refers to, and with a reply that agrees to it or says when."""
         passage = self.whole(sentence)
+        before = passage[0] - 1
+        if before >= 0 and self._asks(before) and self._assent(before) == passage:
+            passage = self._with(passage, self.whole(before))
         if self._leans_back(passage):
-            passage = self._with(passage, self._referent(passage[0], chances))
-        if self._asks(passage[-1]):
-            passage = self._with(passage, self._assent(passage[-1]))
-        return self._with(passage, self._timing(passage[-1]))
+            passage = self._with(passage, self._referent(passage, chances))
+        passage = self._answered(passage)
+        if timing := self._timing(passage[-1]):
+            passage = self._answered(self._with(passage, timing))
+        return self._with(passage, self._day(passage))
 
-    def sounds_settled(self, passage: list[int]) -> bool:
-        said = " ".join(self.tokens(passage))
-        return bool(cues.SETTLES.search(said) or cues.CONCLUDES.match(said))
-
-    def settles_nothing(self, passage: list[int]) -> bool:
-        """It only wonders aloud, and nobody agrees."""
-        said, last = " ".join(self.tokens(passage)), passage[-1]
-        wonders = cues.WONDERS.search(said) and not cues.SETTLES.search(said)
-        return bool(wonders or self._text(last).endswith("?")) and not self._assent(last)
-
-    def only_enquires(self, passage: list[int]) -> bool:
-        """A question that asks nobody to do anything."""
-        is_request = cues.ASKS.search(" ".join(self.tokens(passage)))
-        return (
-            self._text(passage[-1]).endswith("?")
-            and not is_request
-            and self.settles_nothing(passage)
+    def is_explicit(self, sentence: int, is_action: bool) -> bool:
+        """It says in so many words that something is decided, or is promised for a named time."""
+        text, said = self._text(sentence), " ".join(self.tokens([sentence]))
+        if not is_action:
+            is_stated = cues.DECIDED.search(said) and not text.endswith("?")
+            return bool(is_stated) or self._is_carried(sentence)
+        is_granted = bool(cues.ASKS.search(said) and self._assent(sentence))
+        return any(
+            (is_granted or promises.promises(each)) and promises.due_in(each)
+            for each in split_sentences(text)
         )
+
+    def outcome(self, sentence: int, passage: Iterable[int], is_action: bool) -> Quotation:
+        """The quotation of a passage, in which this sentence states a decision or an action."""
+        passage = sorted(passage)
+        said = split_sentences(self._said(self.whole(sentence)))
+        stating = max(said, key=lambda each: (promises.firmness(each), len(each)))
+        # From its words alone, so that other times, speakers, context or cuts leave it as it is.
+        words = [word for word, _ in groupby(tokens(stating)) if word not in FILLERS]
+        key = hashlib.sha256(ascii(words[:_NAMING_WORDS]).encode()).hexdigest()[:10]
+        quotation = replace(self.quotation(passage), id=key)
+        if not is_action:
+            return quotation
+        replies = (self._text(each) for each in self._replies(sentence) if each in passage)
+        dues = map(promises.due_in, [stating, *replies])
+        owner = self._owner(sentence, stating)
+        return replace(quotation, owner=owner, due=next(filter(None, dues), None))
 
     def quotation(self, passage: Iterable[int]) -> Quotation:
         rows = [row for sentence in sorted(passage) for row in self._rows[sentence]]
@@ -122,6 +140,16 @@ class Talk:
             text=" — ".join([turns[0][1], *replies]),
             recognized=any(utterance.recognized for utterance in utterances),
         )
+
+    def _owner(self, sentence: int, stating: str) -> str | None:
+        """Who is named, or promises, or answers a request. "We" is nobody in particular."""
+        others = {each.speaker for each in self.meeting.utterances} - {self.speaker(sentence)}
+        if named := promises.charged(stating, filter(None, map(self.meeting.name_of, others))):
+            return named
+        if promises.promises(stating):
+            return self._name(sentence)
+        answer = self._assent(self.whole(sentence)[-1]) if cues.ASKS.search(stating.lower()) else []
+        return self._name(answer[0]) if answer else None
 
     def _name(self, sentence: int) -> str | None:
         return self.meeting.name_of(self.speaker(sentence))
@@ -148,28 +176,45 @@ class Talk:
         return before >= 0 and (self._runs_on(before) or not has_subject)
 
     def _leans_back(self, passage: list[int]) -> bool:
-        if len(self.subject(passage)) < _ENOUGH_SUBJECT:
-            return True
-        said = " ".join(self.tokens(passage))
+        named, said = len(set(self.subject(passage))), " ".join(self.tokens(passage))
         pointer = cues.POINTS_BACK.search(said)
+        if named < _ENOUGH_SUBJECT or not pointer:
+            return named < _ENOUGH_SUBJECT
         # "We'll buy the batteries and pay for them" holds its own referent.
-        before = content_words(said[: pointer.start()].split()) if pointer else []
-        return (
-            bool(pointer) and sum(word not in cues.NO_SUBJECT for word in before) < _ENOUGH_SUBJECT
-        )
+        before = said[: pointer.start()].split()
+        earlier = sum(word not in cues.NO_SUBJECT for word in content_words(before))
+        deed = dropwhile(lambda word: word not in cues.PRONOUNS, before)
+        is_own = earlier >= _ENOUGH_SUBJECT and not cues.ARTICLES.isdisjoint(deed)
+        return not is_own and (named <= _AMPLE_SUBJECT or earlier < _ENOUGH_SUBJECT)
 
-    def _referent(self, sentence: int, chances: Floats) -> list[int]:
-        """Of the last few sentences that name something, the nearest or a far likelier outcome."""
+    def _referent(self, passage: list[int], chances: Floats) -> list[int]:
+        """Of the last few sentences that name something and fit, the likeliest to be meant."""
+        own, room = set(self.subject(passage)), LONGEST_WORDS - len(self.tokens(passage))
         earlier = [
             each
-            for each in range(sentence - 1, max(sentence - 4 * _CONTEXT_SENTENCES, -1), -1)
-            if self.gap(each, sentence) <= _CONTEXT_SECONDS
-            and len(self.subject([each])) >= _ENOUGH_SUBJECT
+            for each in self._recent(passage[0])
+            if len(self.subject([each])) >= _ENOUGH_SUBJECT and len(self.tokens([each])) <= room
         ][:_CONTEXT_SENTENCES]
+
+        def merit(each: int) -> float:
+            """Roughly in log odds, after the lines marked as subjects in the training calls."""
+            named = set(self.subject([each]))
+            distance = self.gap(each, passage[0]) / 25 + earlier.index(each) / 3
+            bond = self._asks(each) + (not own.isdisjoint(named)) / 2
+            return np.log(min(len(named), _AMPLE_SUBJECT)) - distance + bond + chances[each]
+
         if not earlier:
             return []
-        merit = (chances[earlier] + 0.1) * 0.6 ** np.arange(len(earlier))
-        return self.whole(earlier[int(merit.argmax())])
+        best = max(earlier, key=merit)
+        return whole if len(self.tokens(whole := self.whole(best))) <= room else [best]
+
+    def _is_carried(self, sentence: int) -> bool:
+        proposes = cues.PROPOSES.search(" ".join(self.tokens([sentence])))
+        return bool(proposes) and "agreed" in self.tokens(self._assent(sentence))[:2]
+
+    def _answered(self, passage: list[int]) -> list[int]:
+        awaits = self._asks(passage[-1]) or self._is_carried(passage[-1])
+        return self._with(passage, self._assent(passage[-1])) if awaits else passage
 
     def _asks(self, sentence: int) -> bool:
         said = " ".join(self.tokens([sentence]))
@@ -185,7 +230,8 @@ class Talk:
 
     def _assent(self, sentence: int) -> list[int]:
         for reply in self._replies(sentence):
-            if cues.ASSENT.intersection(self.tokens([reply])[:3]):
+            opening = self.tokens([reply])[:4]
+            if cues.ASSENT.intersection(opening) and NEGATIONS.isdisjoint(opening):
                 return self.whole(reply)
         return []
 
@@ -197,6 +243,19 @@ class Talk:
             if says_when and len(self.subject([reply])) < _ENOUGH_SUBJECT:
                 return [reply]
         return []
+
+    def _day(self, passage: list[int]) -> list[int]:
+        """The day that was last named, for a passage that gives only the hour."""
+        hours = [each for each in passage if cues.HOUR.search(" ".join(self.tokens([each])))]
+        if not hours or any(promises.DAY.search(self._text(each)) for each in passage):
+            return []
+        days = (each for each in self._recent(hours[0]) if promises.DAY.search(self._text(each)))
+        return list(islice(days, 1))
+
+    def _recent(self, sentence: int) -> list[int]:
+        """The latest first."""
+        earlier = range(sentence - 1, max(sentence - 4 * _CONTEXT_SENTENCES, -1), -1)
+        return [each for each in earlier if self.gap(each, sentence) <= _CONTEXT_SECONDS]
 
     def _with(self, passage: list[int], more: list[int]) -> list[int]:
         grown = sorted({*passage, *more})

@@ -22,25 +22,25 @@ _IMPORTANCE_IN_DECISIONS = 0.5
 class Estimate(NamedTuple):
     logits: Floats  # of belonging in a summary
     reasons: Columns
-    # The chance that each utterance states one, where the words are English.
-    decisions: Floats | None = None
-    actions: Floats | None = None
+    # In English, the chance that each utterance bears on a decision or an action, as the corpora
+    # link them. That suits the order of selection, but is too loose for a list: see chances.py.
+    bearing: Floats | None = None
 
 
 def estimate(meeting: Meeting, evidence: Evidence, model: Model) -> Estimate:
     logits, lifts = evidence.logits, evidence.lifts
-    decisions = actions = None
+    bearing = None
     reasons = {}
     if evidence.reading:
         joined = signals(meeting, evidence) @ model.joint
         share = model.joint[NETWORK, 0]
         logits = centred(meeting, joined[:, 0])
         joined[:, 1] += _IMPORTANCE_IN_DECISIONS * (logits + _TYPICAL_LOGIT)
-        decisions, actions = sigmoid(joined[:, 1:]).T * evidence.reading.has_words
+        bearing = sigmoid(joined[:, 1:]).max(axis=1) * evidence.reading.has_words
         lifts = {name: share * lift for name, lift in lifts.items()}
-        reasons = wording_reasons(logits - share * evidence.logits, decisions, actions)
+        reasons = wording_reasons(logits - share * evidence.logits)
     reasons |= learned_reasons(evidence.features, lifts)
     if evidence.emphasis:
         logits = logits + evidence.emphasis.lift
         reasons |= emphasis_reasons(evidence.emphasis)
-    return Estimate(logits + _TYPICAL_LOGIT, reasons, decisions, actions)
+    return Estimate(logits + _TYPICAL_LOGIT, reasons, bearing)

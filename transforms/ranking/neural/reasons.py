@@ -103,10 +103,14 @@ def learned_reasons(features: Columns, lifts: Columns) -> dict[str, Floats]:
     return reasons
 
 
-def wording_reasons(lift: Floats, decisions: Floats, actions: Floats) -> dict[str, Floats]:
-    """`lift` is what the encoder adds to each logit. A likely outcome is the first thing to say."""
+def wording_reasons(lift: Floats) -> dict[str, Floats]:
+    """`lift` is what the encoder adds to each logit."""
+    return {"worded like a key point": lift * (lift > _SMALLEST_LIFT)}
+
+
+def outcome_reasons(decisions: Floats, actions: Floats) -> dict[str, Floats]:
+    """A likely outcome is the first thing to say."""
     return {
-        "worded like a key point": lift * (lift > _SMALLEST_LIFT),
         "worded like a decision": _OUTCOME_LIFT * decisions * (decisions > _LIKELY),
         "worded like a commitment": _OUTCOME_LIFT * actions * (actions > _LIKELY),
     }

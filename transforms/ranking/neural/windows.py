@@ -4,7 +4,7 @@ Whatever differs between a careful transcript and a recognizer's is left out: ca
 stutters, a lone word under another's talk, and all punctuation but the question mark.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import groupby
 from typing import NamedTuple
@@ -32,8 +32,14 @@ def _tokenizer() -> BertWordPieceTokenizer:
     return BertWordPieceTokenizer(str(ASSETS / "vocabulary.txt"))
 
 
+@lru_cache(maxsize=20_000)
+def _pieces(word: str) -> list[int]:
+    # An apostrophe would be a piece of its own, and say nothing that "we ll" does not.
+    return _tokenizer().encode(word.replace("'", " "), add_special_tokens=False).ids
+
+
 def _stream(meeting: Meeting) -> WordPieces:
-    tokenizer, speaker = _tokenizer(), None
+    speaker = None
     pieces: list[int] = []
     rows: list[int] = []
     is_under = np.append(False, meeting.ends[1:] < np.maximum.accumulate(meeting.ends)[:-1])
@@ -43,9 +49,7 @@ def _stream(meeting: Meeting) -> WordPieces:
             continue
         mark = _SAME_SPEAKER if utterance.speaker == speaker else _NEW_SPEAKER
         question = "?" * (utterance.text or "").rstrip().endswith("?")
-        # An apostrophe would be a piece of its own, and say nothing that "we ll" does not.
-        text = " ".join([mark, *words, question]).replace("'", " ")
-        own = tokenizer.encode(text, add_special_tokens=False).ids
+        own = [piece for word in (mark, *words, question) for piece in _pieces(word)]
         pieces += own
         rows += [row] * len(own)
         speaker = utterance.speaker
