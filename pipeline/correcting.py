@@ -112,7 +112,9 @@ def correct(
         if (of_copy := recalled(archive, copy)) and (fitting := _fitting(archive, of_copy, shared)):
             own = _settings_of(of_copy, model)
             draft = _redrafted(archive, of_copy, read_edits(archive, copy) | fitting, own)
-            drafts.insert(0, _ready(archive, draft, prune))
+            # A renamed recording's old id loses its sound, which this meeting still has.
+            has_sound = HIGHLIGHTS in drafts[-1].files and _has_recordings(meeting.source)
+            drafts.insert(0, _ready(archive, draft, prune or has_sound))
             log.warning("%s holds the same speech, and is edited too", plain(copy))
 
     for draft in drafts:

@@ -183,11 +183,24 @@ def test_pages_are_withheld_rather_than_given_the_wrong_names(named, change):
     assert named.summarize("--speakers", speakers) == 1
     assert named.contents("a") == before
     cause = named.metrics["failures"][0]["cause"]
-    assert "withheld" in cause and "Speaker 1=Ana" in cause and "discards" in cause
+    assert "withheld" in cause and "edit 1" in cause and "discards" in cause
 
     assert cli.run([*printed_command(cause), "--rename", "Speaker 1=Cy"]) == 0
     assert named.summarize("--speakers", speakers) == 0 and named.counts == {"up_to_date": 1}
     assert named.summary("a")["speakers"][0] == "Cy" and "Bo" not in named.summary("a")["speakers"]
+
+
+def test_a_strike_reaches_the_page_of_a_recordings_old_name(workspace):
+    write_vtt(workspace.path("m.vtt"), LINES)
+    write_sound(workspace.path("m.wav"), LINES)
+    options = ("--ratio", 0.3, "--ranker", "begin", "--formats", "md,audio")
+    workspace.summarize(*options)
+    for suffix in (".vtt", ".wav"):
+        workspace.path(f"m{suffix}").rename(workspace.path(f"m2{suffix}"))
+    workspace.summarize(*options)
+    assert workspace.run("edit", "m2", "--remove", within(*LINES[7][:2])) == 0
+    assert published_lines(workspace.output) == EVERY - {7}
+    assert ["highlights.mp3" in workspace.files(id) for id in ("m", "m2")] == [False, True]
 
 
 def test_a_refused_edit_is_not_stored(meeting):

@@ -33,11 +33,12 @@ def with_edits(archive: Folder, meeting: Meeting, edits: Mapping[str, Edit]) -> 
         id = meeting.source.id
         listed = [name for name in edit_names(archive, id) if name != REMOVED]
         numbers = {name: str(n) for n, name in enumerate(listed, 1) if name in error.reasons}
-        causes = "; ".join(f"{plain(str(edits[n]))}: {why}" for n, why in error.reasons.items())
+        # The index shows this, so it quotes no edit: a name may have been taken out on purpose.
+        causes = "; ".join(f"edit {numbers.get(n, 'new')}: {why}" for n, why in error.reasons.items())
         undo = command("edit", archive.root, id, options=[f"--undo={n}" for n in numbers.values()])
         raise Conflict(
             f"its new pages are withheld, as an edit cannot be placed ({causes}). Go back to the "
-            f"earlier files and options, or run {undo}, which discards what is named here. Add "
+            f"earlier files and options, or run {undo}, which discards those edits. Add "
             "the edits that you still want to that same command, with their new times and names"
         ) from None
 
