@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, TypedDict, Unpack
 
 from prosum.transforms import storage
@@ -14,11 +15,13 @@ from prosum.transforms.core.settings import (
     Settings,
     budget_among,
 )
+from prosum.transforms.minutes.server import check_address
 from prosum.transforms.outputs import FORMATS
 from prosum.transforms.ranking import RANKERS
 from prosum.transforms.ranking.trained import load_trained, ranker_for
 from prosum.transforms.speech.recognition.models import require_speech
 from prosum.transforms.speech.speakers.models import require_speaker_model
+from prosum.transforms.transcripts.decoding import read_document
 
 Path = str | os.PathLike[str]
 
@@ -38,6 +41,10 @@ class Options(TypedDict, total=False):
     transcribe: Literal["highlights", "all", "none"] | None
     asr_model: str | None
     asr_language: str | None
+    writer: str | None
+    writer_model: str | None
+    writer_reads: float | None
+    writer_instructions: Path | None
 
 
 def settings_from(formats: Sequence[str] | None = None, /, **options: Unpack[Options]) -> Settings:
@@ -60,6 +67,7 @@ def settings_from(formats: Sequence[str] | None = None, /, **options: Unpack[Opt
         asr_model=options.get("asr_model"),
         asr_language=options.get("asr_language"),
     )
+    settings = _with_writer(settings, options)
     _require_among("ranker", [ranker], tuple(RANKERS))
     _require_among("formats", formats or (), FORMATS)
     _require_among("engine", [settings.engine], ENGINES)
@@ -78,6 +86,28 @@ def settings_from(formats: Sequence[str] | None = None, /, **options: Unpack[Opt
     if ranker != "walk" and normalize is not None:
         raise UsageError(f"--normalize is for --ranker walk; {ranker} would not use it")
     return settings
+
+
+def _with_writer(settings: Settings, options: Options) -> Settings:
+    writer, reads = options.get("writer"), options.get("writer_reads")
+    path, model = options.get("writer_instructions"), options.get("writer_model")
+    if writer is None or writer == "none":
+        if reads is not None or path or model:
+            raise UsageError("the options of a writer need --writer URL")
+        return replace(settings, writer=writer)
+    check_address(writer)
+    if reads is not None and not 0 < reads <= 1:
+        raise UsageError(f"--writer-reads {reads:g} is not above 0 and up to 1, such as 0.3")
+    file = storage.stat(storage.absolute(os.fspath(path))) if path else None
+    if path and not file:
+        raise UsageError(f"--writer-instructions {path}: no such file")
+    return replace(
+        settings,
+        writer=writer,
+        writer_model=model,
+        writer_reads=reads or Settings.writer_reads,
+        writer_instructions=read_document(file).text.strip() if file else None,
+    )
 
 
 def require_models(settings: Settings) -> None:

@@ -91,6 +91,7 @@ def correct(
     elif record := record or (earlier and earlier.record):
         settings = settings_described(record["settings"], model)
         meeting = _measured(archive, _as_it_is(source_described(record["source"])), settings)
+        meeting = replace(meeting, written=earlier.meeting.written if earlier else {})
         draft_with = partial(_drafted_anew, archive, meeting)
     else:
         raise InputError(f"{archive.meeting(id, UTTERANCES)} is damaged: summarize again")
@@ -239,7 +240,8 @@ def _shown(earlier: Recalled) -> list[int]:
 
 
 def _outcomes(earlier: Recalled) -> list[Document]:
-    return [each for kind in ("decisions", "actions") for each in earlier.summary.get(kind, ())]
+    points = (earlier.summary.get("minutes") or {}).get("points", ())
+    return [*earlier.summary.get("decisions", ()), *earlier.summary.get("actions", ()), *points]
 
 
 def _listed(earlier: Recalled | None) -> list[Document]:

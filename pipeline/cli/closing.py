@@ -2,13 +2,16 @@
 
 import sys
 
+from prosum.discovery.groups import look_into
 from prosum.job import Job
 from prosum.planning import Plan
 from prosum.transforms.archive.layout import INDEX, SUMMARY, read_document
 from prosum.transforms.core.records import Source
 from prosum.transforms.core.reporting import log, report_failure
+from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.tally import Tally
 from prosum.transforms.core.wording import counted, length, plain
+from prosum.transforms.minutes.drafting import estimated_tokens
 from prosum.transforms.outputs.names import REPORT
 from prosum.transforms.outputs.terminal import render_terminal
 
@@ -31,7 +34,7 @@ def _pairing(source: Source) -> list[str]:
     return lines + [f"note: {note}" for note in source.notes]
 
 
-def show_plan(plan: Plan) -> None:
+def show_plan(plan: Plan, settings: Settings) -> None:
     entries = [
         *((f"summarize {source.id}", _pairing(source)) for source in plan.due),
         *((f"up to date {source.id}", _pairing(source)) for source in plan.up_to_date),
@@ -45,6 +48,12 @@ def show_plan(plan: Plan) -> None:
     ]
     for heading, details in entries:
         print(plain(heading), *(f"    {plain(detail)}" for detail in details), sep="\n")
+    if settings.writes and plan.due:
+        known = [look_into(s.transcript).words for s in plan.due if s.transcript]
+        tokens = sum(estimated_tokens(words, settings.writer_reads) for words in known)
+        others = len(plan.due) - len(known)
+        rest = f", and more for {counted(others, 'meeting')} with no transcript" * bool(others)
+        print(f"The writer would read up to about {tokens:,} tokens{rest}.")
     print(f"Dry run: {counted(len(plan.due), 'meeting')} to summarize. Nothing was written.")
 
 
@@ -72,7 +81,9 @@ def _tally_line(tally: Tally) -> str:
     ]
     if "passed_over" in counts:
         parts.append(f"{counted(counts['passed_over'], 'file')} passed over (see --dry-run)")
-    return ", ".join(parts) + "."
+    read, wrote = (counts.get(f"writer_tokens_{way}", 0) for way in ("in", "out"))
+    tokens = f" The writer read {counted(read, 'token')}, and wrote {wrote:,}." * bool(read)
+    return ", ".join(parts) + "." + tokens
 
 
 def show_outcome(job: Job, tally: Tally) -> None:

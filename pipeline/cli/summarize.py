@@ -40,6 +40,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     options.add_budget(parser, f"--ratio {Budget.amount}")
 
+    writer = parser.add_argument_group("written minutes")
+    writer.add_argument(
+        "--writer",
+        metavar="URL|none",
+        help="send the best lines to this OpenAI-compatible server; none deletes written minutes",
+    )
+    writer.add_argument("--writer-model", metavar="NAME", help="if the server has several")
+    writer.add_argument(
+        "--writer-reads",
+        type=float,
+        metavar="R",
+        help=f"the share of the words that it gets (default: {Settings.writer_reads})",
+    )
+    writer.add_argument(
+        "--writer-instructions", metavar="FILE", help="a language, a house style, what to look for"
+    )
+
     again = parser.add_argument_group("running again over an archive")
     again.add_argument("--force", action="store_true", help="redo meetings that are up to date")
     again.add_argument(
@@ -83,7 +100,7 @@ def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
     asked = Run(archive, settings, prunes=arguments.prune, forces=arguments.force)
     job = prepare(arguments.inputs, asked, arguments.exclude)
     if arguments.dry_run:
-        closing.show_plan(job.plan)
+        closing.show_plan(job.plan, settings)
         return _status(job.plan.tally(job.found), arguments.fail_on)
     begin(job)
     closing.log_plan(job)

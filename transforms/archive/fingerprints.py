@@ -45,6 +45,14 @@ def describe_settings(settings: Settings) -> Document:
         "transcribe": settings.transcribe,
         "asr_model": settings.asr_model,
         "asr_language": settings.asr_language,
+        # Under a name that is no field's, so that nothing is ever sent on the strength of a file.
+        "written_by": settings.writer
+        and {
+            "address": settings.writer,
+            "model": settings.writer_model,
+            "reads": settings.writer_reads,
+            "instructions": settings.writer_instructions and digest(settings.writer_instructions),
+        },
     }
 
 

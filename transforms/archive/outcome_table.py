@@ -17,7 +17,7 @@ _SCHEMA = pa.schema(
         **dict.fromkeys(("id", "meeting", "title", "date"), pa.string()),
         **dict.fromkeys(("start", "end"), pa.float64()),
         **dict.fromkeys(("speaker", "text", "owner", "due"), pa.string()),
-        **dict.fromkeys(("done", "recognized", "checked"), pa.bool_()),
+        **dict.fromkeys(("done", "recognized", "checked", "written"), pa.bool_()),
         "kind": pa.string(),
     }
 )

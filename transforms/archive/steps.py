@@ -15,7 +15,7 @@ from prosum.transforms.archive.removing import prune
 from prosum.transforms.archive.utterance_table import recalled, record_in, stored_table
 from prosum.transforms.archive.writing import drafted, with_edits, write
 from prosum.transforms.core.errors import StorageError
-from prosum.transforms.core.records import Meeting, Source
+from prosum.transforms.core.records import Failure, Meeting, Source
 from prosum.transforms.core.reporting import log, report_failure, report_summary
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.steps import Failed, Step
@@ -68,6 +68,9 @@ class ApplyEdits(Step[Meeting, Meeting]):
     def process(self, meeting: Meeting) -> Meeting:
         archive = self.run.archive
         known = meeting if meeting.inputs else with_origins(meeting, self.run.settings)
+        keeps_minutes = self.run.settings.writer != "none"
+        record = record_in(stored_table(archive, meeting.source.id)) if keeps_minutes else {}
+        known = replace(known, written=record.get("written", {}))
         return with_edits(archive, known, read_edits(archive, meeting.source.id))
 
 
@@ -78,11 +81,15 @@ class Publish(Step[Summary, Summary]):
     def process(self, summary: Summary) -> Summary:
         # All is rendered before anything is replaced, so a failure leaves the earlier summary.
         archive, id, draft = self.run.archive, summary.source.id, drafted(summary)
+        if summary.unwritten:
+            draft.document["fingerprint"] = ""  # so that the next run asks again
         if not write(archive, draft):
             # The end of the run writes the pages again from the table, with the late edit.
             for name in (SUMMARY, *draft.files.keys() - {UTTERANCES}):
                 storage.delete(archive.meeting(id, name))
-        set_failure(archive, id, None)
+        set_failure(archive, id, failure := _unwritten(summary))
+        if failure:
+            report_failure(failure)
         meeting = summary.meeting
         outcome = f"{counted(len(summary.passages), 'passage')} from {length(meeting.seconds)}"
         report_summary(id, outcome, [*draft.document["notes"], *meeting.caveats])
@@ -90,12 +97,22 @@ class Publish(Step[Summary, Summary]):
 
     def tally(self, _: Summary, summary: Summary) -> Tally:
         quality = {name: value for name, value in summary.quality.items() if isfinite(value)}
-        return Tally(
-            {"summarized": 1, "utterances": len(summary.meeting)},
-            audio_seconds=summary.meeting.audio_seconds or 0,
-            written=[summary.source.id],
-            quality={summary.source.id: quality} if quality else {},
+        failure = _unwritten(summary)
+        return (tally_failure(failure) if failure else Tally()).add(
+            Tally(
+                {"summarized": 1, "utterances": len(summary.meeting)},
+                audio_seconds=summary.meeting.audio_seconds or 0,
+                written=[summary.source.id],
+                quality={summary.source.id: quality} if quality else {},
+            )
         )
+
+
+def _unwritten(summary: Summary) -> Failure | None:
+    if not summary.unwritten:
+        return None
+    cause = f"it was summarized, but gets no new minutes: {summary.unwritten}"
+    return Failure(summary.source.id, summary.source.paths[0], cause, "transient")
 
 
 @dataclass

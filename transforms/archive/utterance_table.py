@@ -60,6 +60,7 @@ def encode_utterances(summary: Summary, files: Sequence[str]) -> bytes:
     record = {
         "inputs": fingerprints.depended_on(meeting),
         **{name: getattr(meeting, name) for name in (*_FIELDS, "removed", "contents")},
+        "written": meeting.written,
         "edits": edited.edits,
         "strikes": edited.strikes,
         "unedited_speakers": [utterance.speaker for utterance in edited.utterances],
@@ -123,6 +124,7 @@ def recalled(archive: Folder, meeting_id: str, source: Source | None = None) -> 
         meeting,
         utterances=tuple(lines),
         inputs=record["inputs"],
+        written=record.get("written", {}),
         removed=tuple(map(tuple, record["removed"])),
         contents=Contents.of(contents) if contents else migration.contents_if_there(source),
         **fields,

@@ -13,7 +13,7 @@ from prosum.transforms.archive.utterance_table import encode_utterances
 from prosum.transforms.core.errors import Conflict
 from prosum.transforms.core.records import Edited, Meeting, Source
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.wording import command, plain
+from prosum.transforms.core.wording import command
 from prosum.transforms.speech.recognition.cache import forget_words
 from prosum.transforms.summary.records import Summary
 
@@ -34,7 +34,9 @@ def with_edits(archive: Folder, meeting: Meeting, edits: Mapping[str, Edit]) -> 
         listed = [name for name in edit_names(archive, id) if name != REMOVED]
         numbers = {name: str(n) for n, name in enumerate(listed, 1) if name in error.reasons}
         # The index shows this, so it quotes no edit: a name may have been taken out on purpose.
-        causes = "; ".join(f"edit {numbers.get(n, 'new')}: {why}" for n, why in error.reasons.items())
+        causes = "; ".join(
+            f"edit {numbers.get(n, 'new')}: {why}" for n, why in error.reasons.items()
+        )
         undo = command("edit", archive.root, id, options=[f"--undo={n}" for n in numbers.values()])
         raise Conflict(
             f"its new pages are withheld, as an edit cannot be placed ({causes}). Go back to the "

@@ -198,6 +198,7 @@ class Meeting:
     edited: Edited | None = None
     contents: Contents = field(default_factory=Contents)
     inputs: Mapping[str, Any] = field(default_factory=dict)  # all that measuring it depended on
+    written: Mapping[str, Any] = field(default_factory=dict)  # its minutes, as they are stored
     shift: Seconds | None = None  # added to the transcript's own times; None if they are not used
 
     def __len__(self) -> int:

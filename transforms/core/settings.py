@@ -51,6 +51,15 @@ class Settings:
     transcribe: Literal["highlights", "all", "none"] | None = None
     asr_model: str | None = None
     asr_language: str | None = None  # None detects it
+    # An address. None sends nothing, and keeps the minutes that a meeting has; "none" drops them.
+    writer: str | None = None
+    writer_model: str | None = None
+    writer_reads: float = 0.3
+    writer_instructions: str | None = field(default=None, repr=False)
+
+    @property
+    def writes(self) -> bool:
+        return self.writer not in (None, "none")
 
     @property
     def uses_speech_model(self) -> bool:

@@ -18,6 +18,8 @@ COUNTS = (
     "pruned",
     "features_reused",
     "utterances",
+    "writer_tokens_in",
+    "writer_tokens_out",
 )
 
 

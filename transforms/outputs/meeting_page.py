@@ -6,12 +6,13 @@ The outcomes come first. Below them every line stands in time order, which is th
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from prosum.transforms.core.records import Seconds
+from prosum.transforms.core.records import Seconds, Utterance
 from prosum.transforms.outputs import outline, reel, timeline
 from prosum.transforms.outputs.page import page
-from prosum.transforms.summary.records import Passage, Summary
+from prosum.transforms.summary.records import Passage, Quotation, Summary
 
 _STYLES = ("meeting.css", "timeline.css", "player.css")
 _SCRIPTS = (
@@ -89,6 +90,7 @@ def meeting_page(
         legend=outline.legend(groups),
         parts=[Part(g.heading, g.detail, [lines[p] for p in g.passages]) for g in groups],
         status=outline.status,
+        cited=summary.minutes and partial(_cited, summary),
         lines=list(lines.values()),
         chosen=max((line.place for p, line in lines.items() if _is_chosen(summary, p)), default=0),
         seconds=meeting.seconds or 1,
@@ -109,9 +111,22 @@ def meeting_page(
 
 
 def quoted_rows(summary: Summary) -> dict[int, int]:
-    """Each row that an outcome quotes -> that outcome's first row."""
+    """Each row that an outcome quotes -> that outcome's first row. Minutes quote none."""
+    if summary.minutes:
+        return {}
     quotations = (*summary.decisions, *summary.actions)
     return {row: quotation.indices[0] for quotation in quotations for row in quotation.indices}
+
+
+def cited_rows(summary: Summary) -> set[int]:
+    listed = (
+        (*summary.decisions, *summary.actions, *summary.minutes.points) if summary.minutes else ()
+    )
+    return {row for line in listed for row in line.indices}
+
+
+def _cited(summary: Summary, line: Quotation) -> list[Utterance]:
+    return [summary.meeting.utterances[row] for row in line.indices]
 
 
 def _is_chosen(summary: Summary, passage: Passage) -> bool:
@@ -126,8 +141,13 @@ def _lines(
 ) -> dict[Passage, Line]:
     starts, ends = reel.with_margins(summary.meeting)
     quoted = quoted_rows(summary)
+    cited = cited_rows(summary)  # they stay at any length, or a written line could not be played
     by_worth = sorted(
-        (passage for passage in passages if not quoted.keys() >= set(passage.indices)),
+        (
+            p
+            for p in passages
+            if not quoted.keys() >= set(p.indices) and cited.isdisjoint(p.indices)
+        ),
         key=lambda passage: (not _is_chosen(summary, passage), not passage.key, passage.rank),
     )
     places = {passage: place for place, passage in enumerate(by_worth, 1)}
@@ -143,7 +163,7 @@ def _lines(
         passage: Line(
             passage,
             places.get(passage, 0),
-            None if passage in places else quoted[passage.indices[0]],
+            None if passage in places else quoted.get(passage.indices[0]),
             list(map(piece, passage.indices)),
         )
         for passage in passages

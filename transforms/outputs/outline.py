@@ -4,8 +4,9 @@ The opening is worded from what summary.json holds, so a stored summary reads li
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from prosum.transforms.core.wording import calendar_date, clock, counted, length
@@ -63,19 +64,38 @@ def stored_opening(content: Mapping[str, Any]) -> Opening:
         for kind, heading in _OUTCOME_HEADINGS.items()
         if content.get(kind)
     ]
+    minutes = content.get("minutes") or {}
+    about = minutes.get("overview") or content.get("about")
     return Opening(
         content["title"],
         tuple(_facts(content)),
-        content.get("about"),
-        None if content.get("about") else _voices(content),
+        about,
+        None if about else _voices(content),
         tuple(_caveats(content)),
-        tuple(outcomes),
+        (*outcomes, *_points(minutes.get("points", ()), content["sections"])),
     )
 
 
 def _quotation(stored: Mapping[str, Any]) -> Quotation:
     fields = {name: value for name, value in stored.items() if name != "rows"}
+    if stored.get("written"):  # a name in front would pass a model's words off as someone's own
+        fields["speaker"] = None
     return Quotation(tuple(stored["rows"]), **fields)
+
+
+def _points(
+    points: Sequence[Mapping[str, Any]], sections: Sequence[Mapping[str, Any]]
+) -> Iterator[Outcomes]:
+    """Written points, under each topic that has a title, or else under one heading."""
+
+    def heading(point: Mapping[str, Any]) -> str:
+        begun = [section for section in sections if section["start"] <= point["start"]]
+        return (begun and begun[-1]["title"]) or ""
+
+    has_titles = any(map(heading, points))
+    for title, own in groupby(sorted(points, key=lambda point: not heading(point)), heading):
+        other = "Other points" if has_titles else "Main points"
+        yield Outcomes("points", title or other, tuple(map(_quotation, own)))
 
 
 def _facts(content: Mapping[str, Any]) -> list[str]:
@@ -124,7 +144,12 @@ def _caveats(content: Mapping[str, Any]) -> list[str]:
     if any(recognized):
         which = "The words" if all(recognized) else "Some of the words"
         caveats.append(f"{which} are {RECOGNIZED} and may be wrong.")
-    if reason := content.get("outcomes_not_sought"):
+    if minutes := content.get("minutes"):
+        caveats.append(
+            f"A language model ({minutes['model']}) wrote these minutes from excerpts, and may "
+            "have erred or left things out. Each line gives the moment that it rests on."
+        )
+    elif reason := content.get("outcomes_not_sought"):
         caveats.append(_NOT_SOUGHT[reason])
     elif "decisions" in content:
         caveats.append(_trust_in_outcomes(content))
@@ -176,6 +201,8 @@ def read_first(summary: Summary) -> list[Passage]:
 
     passages, quotations = unquoted(summary.passages), (*summary.decisions, *summary.actions)
     room = max(_WORDS_AT_FIRST - sum(map(size, quotations)), 0)
+    if summary.minutes:  # they take the highlights' place
+        return []
     if sum(map(size, passages)) <= room + _WORDS_WORTH_FOLDING:
         return passages
     first: list[Passage] = []

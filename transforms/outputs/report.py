@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from markupsafe import Markup
 
 from prosum.transforms.outputs import outline, reel
-from prosum.transforms.outputs.meeting_page import Recording, meeting_page, quoted_rows
+from prosum.transforms.outputs.meeting_page import Recording, cited_rows, meeting_page, quoted_rows
 from prosum.transforms.outputs.names import EXPLORER, HIGHLIGHTS, VIDEO
+from prosum.transforms.summary.corrections import quotation_of
 from prosum.transforms.summary.records import Passage, Quotation, Summary
 
 # The page carries its sound, so it plays when sent alone, and from servers that cannot seek. Past
@@ -20,7 +21,11 @@ def render(summary: Summary, written: Mapping[str, bytes]) -> bytes:
     clips = reel.plan_clips(summary.meeting, summary.shown)
     quoted = quoted_rows(summary).keys()
     passages = [passage for passage in summary.passages if not quoted >= set(passage.indices)]
-    passages += [_in_place(summary, each) for each in (*summary.decisions, *summary.actions)]
+    quotations = (*summary.decisions, *summary.actions)
+    if summary.minutes:
+        unchosen = (row for row in sorted(cited_rows(summary)) if not summary.selected[row])
+        quotations = tuple(quotation_of(summary.meeting, [row]) for row in unchosen)
+    passages += [_in_place(summary, each) for each in quotations]
     sound = written.get(HIGHLIGHTS, b"")
     if len(sound) <= LARGEST_EMBEDDED:
         address: str = Markup(f"data:audio/mpeg;base64,{base64.b64encode(sound).decode()}")

@@ -9,12 +9,14 @@ import numpy as np
 
 from prosum.transforms.core.records import Indices, Mask, Meeting, Ranking
 from prosum.transforms.core.settings import Settings
+from prosum.transforms.minutes.prompts import KINDS
 from prosum.transforms.ranking.sentences import previous_by_speaker
+from prosum.transforms.summary import written
 from prosum.transforms.summary.budget import select
-from prosum.transforms.summary.corrections import corrected, corrected_outcomes
+from prosum.transforms.summary.corrections import corrected, corrected_lists, with_replacements
 from prosum.transforms.summary.display import tidy
 from prosum.transforms.summary.outcomes import Outcomes, find_outcomes
-from prosum.transforms.summary.records import Passage, Summary
+from prosum.transforms.summary.records import Minutes, Passage, Summary
 from prosum.transforms.summary.sections import name_topics, section_codes
 from prosum.transforms.text.language import is_english
 from prosum.transforms.text.sentences import join_phrases
@@ -114,12 +116,20 @@ def compose(
     """`selected` fixes the choice when words were added to the meeting after it was made."""
     selected = select(meeting, ranking.order, settings.budget) if selected is None else selected
     codes = section_codes(meeting)
+    minutes, cited = written.fitted(meeting)
+    meeting = replace(meeting, written=minutes) if meeting.written else meeting
     shown = corrected(meeting)
-    found = find_outcomes(
-        replace(meeting, edited=None) if shown is not meeting else meeting, ranking
-    )
-    outcomes = corrected_outcomes(found, meeting, shown)
-    passages = _passages(shown, ranking, selected, codes, outcomes)
+    if minutes:
+        found = written.quotations(meeting, cited)
+    else:
+        decisions, actions = find_outcomes(
+            meeting if shown is meeting else replace(meeting, edited=None), ranking
+        )
+        found = [("decision", each) for each in decisions] + [("action", each) for each in actions]
+    listed = corrected_lists(found, meeting, shown)
+    points, *lists = (tuple(q for k, q in listed if k == kind) for kind in KINDS)
+    outcomes = Outcomes(*lists)
+    passages = _passages(shown, ranking, selected, codes, Outcomes() if minutes else outcomes)
     key = _key_moments([passage for passage in passages if not passage.outcome])
     summary = Summary(
         shown,
@@ -133,6 +143,11 @@ def compose(
         decisions=outcomes.decisions,
         actions=outcomes.actions,
     )
+    if minutes:
+        overview = minutes["overview"] and with_replacements(
+            written.renamed(minutes["overview"], meeting), meeting
+        )
+        summary = replace(summary, minutes=Minutes(minutes["model"], overview, points))
     # Headings keep clear of speakers' names, but a name that the owner gives is only a label.
     pairs = zip(shown.utterances, meeting.utterances, strict=True)
     worded = replace(

@@ -12,11 +12,11 @@ from prosum.transforms.core.intervals import likenesses, overlaps
 from prosum.transforms.core.records import Correction, Meeting
 from prosum.transforms.core.words import UNSPACED
 from prosum.transforms.summary.display import tidy
-from prosum.transforms.summary.outcomes import Outcomes
 from prosum.transforms.summary.records import Quotation
 from prosum.transforms.text.language import is_english
 from prosum.transforms.text.sentences import join_phrases
 
+Listed = list[tuple[str, Quotation]]  # each a decision, an action or a written point
 _SAME_OUTCOME = 0.3  # of the time that two quotations span together
 _LETTER = rf"[\w--[{UNSPACED}]]"
 
@@ -72,23 +72,27 @@ def corrected(meeting: Meeting) -> Meeting:
     return replace(meeting, utterances=tuple(lines), edited=edited)
 
 
-def corrected_outcomes(found: Outcomes, meeting: Meeting, shown: Meeting) -> Outcomes:
+def corrected_lists(found: Listed, meeting: Meeting, shown: Meeting) -> Listed:
     """`found` are the `meeting`'s, and `shown` is that meeting corrected."""
     listed = [
         (
             kind,
             _as_shown(replace(each, id=outcome_id(meeting, each.id or each.start)), meeting, shown),
         )
-        for kind, quotations in zip(("decision", "action"), found, strict=True)
-        for each in quotations
+        for kind, each in found
     ]
     for correction in meeting.edited.corrections if meeting.edited else ():
         if correction.kind == "replace":
             listed = [(kind, _reworded(each, correction.words)) for kind, each in listed]
         elif correction.kind in ("dismiss", "decision", "action", "done", "reopen"):
             _apply(correction, listed, shown)
-    listed.sort(key=lambda pair: pair[1].indices)
-    return Outcomes(*(tuple(q for k, q in listed if k == kind) for kind in ("decision", "action")))
+    return sorted(listed, key=lambda pair: pair[1].indices)
+
+
+def with_replacements(text: str, meeting: Meeting) -> str:
+    for correction in meeting.edited.corrections if meeting.edited else ():
+        text = replaced(text, correction.words) if correction.kind == "replace" else text
+    return text
 
 
 def outcome_id(meeting: Meeting, key: object) -> str:
@@ -97,14 +101,20 @@ def outcome_id(meeting: Meeting, key: object) -> str:
 
 
 def _reworded(quotation: Quotation, words: Mapping[str, str]) -> Quotation:
-    """A quotation's own words have been replaced already, but not those that the owner wrote."""
-    text = replaced(quotation.text, words) if quotation.checked else quotation.text
+    """A quotation's own words have been replaced already, but not those that were written."""
+    text = (
+        replaced(quotation.text, words)
+        if quotation.checked or quotation.written
+        else quotation.text
+    )
     return replace(quotation, text=text, due=quotation.due and replaced(quotation.due, words))
 
 
-def _apply(correction: Correction, listed: list[tuple[str, Quotation]], shown: Meeting) -> None:
+def _apply(correction: Correction, listed: Listed, shown: Meeting) -> None:
     spans = np.reshape([(each.start, each.end) for _, each in listed], (-1, 2))
     alike = likenesses(spans, correction.start, correction.end)
+    # Two written lines may cite the same speech.
+    alike += [each.id == correction.id for _, each in listed]
     is_listed = alike.max(initial=0) >= _SAME_OUTCOME
     kind, quotation = listed.pop(int(alike.argmax())) if is_listed else ("", None)
     if correction.kind in ("done", "reopen") and quotation:
@@ -114,27 +124,29 @@ def _apply(correction: Correction, listed: list[tuple[str, Quotation]], shown: M
     elif correction.kind in ("decision", "action"):
         if not (quotation or (rows := rows_in(shown, correction))):
             return  # it has been struck
-        quotation = quotation or _quoted(shown, rows)
+        quotation = quotation or quotation_of(shown, rows)
         if correction.kind == "decision":
             quotation = replace(quotation, owner=None, due=None, done=False)
         else:
             quotation = replace(quotation, **correction.words)  # type: ignore[arg-type]
         if correction.text:
-            quotation = replace(quotation, text=correction.text, recognized=False)
+            quotation = replace(quotation, text=correction.text, recognized=False, written=False)
         listed.append((correction.kind, replace(quotation, id=correction.id, checked=True)))
 
 
 def _as_shown(quotation: Quotation, meeting: Meeting, shown: Meeting) -> Quotation:
     pairs = [(meeting.utterances[row], shown.utterances[row]) for row in quotation.indices]
+    if quotation.written:
+        return replace(quotation, speaker=pairs[0][1].speaker)
     names = {was.speaker: now.speaker for was, now in reversed(pairs)}
     owner = quotation.owner and names.get(quotation.owner, meeting.name_of(quotation.owner))
     if all(was == now for was, now in pairs):
         return replace(quotation, owner=owner)
-    anew = _quoted(shown, quotation.indices)
+    anew = quotation_of(shown, quotation.indices)
     return replace(anew, id=quotation.id, owner=owner, due=quotation.due)
 
 
-def _quoted(meeting: Meeting, rows: Sequence[int]) -> Quotation:
+def quotation_of(meeting: Meeting, rows: Sequence[int]) -> Quotation:
     lines = meeting.utterances
 
     def said(own: Iterable[int]) -> str:

@@ -48,6 +48,16 @@ class Quotation:
     due: str | None = None
     done: bool = False
     checked: bool = False  # the owner added it, or worded it
+    written: bool = False  # a model wrote the text, and the rows are what it cites
+
+
+@dataclass(frozen=True)
+class Minutes:
+    """What a language model wrote, besides the decisions and the actions."""
+
+    model: str
+    overview: str | None
+    points: tuple[Quotation, ...]  # in time order
 
 
 @dataclass(frozen=True)
@@ -73,6 +83,8 @@ class Summary:
     about: str | None = None  # the subject, in a line
     decisions: tuple[Quotation, ...] = ()  # in time order, whatever the budget
     actions: tuple[Quotation, ...] = ()
+    minutes: Minutes | None = None
+    unwritten: str | None = None  # why the writer gave no new minutes
 
     def __repr__(self) -> str:
         return f"<Summary of {self.title!r}: {counted(len(self.passages), 'passage')}>"
@@ -109,6 +121,8 @@ class Summary:
             "quality": {name: value for name, value in self.quality.items() if np.isfinite(value)},
             "decisions": list(map(_quoted, self.decisions)),
             "actions": list(map(_quoted, self.actions)),
+            "minutes": self.minutes
+            and vars(self.minutes) | {"points": list(map(_quoted, self.minutes.points))},
             "outcomes_not_sought": self.outcomes_not_sought,
             "utterances": [
                 {
@@ -132,14 +146,15 @@ class Summary:
     @property
     def shown(self) -> Mask:
         """All that is meant for others: the selected utterances, and those quoted as outcomes."""
-        quoted = [row for each in (*self.decisions, *self.actions) for row in each.indices]
+        listed = (*self.decisions, *self.actions, *(self.minutes.points if self.minutes else ()))
+        quoted = [row for each in listed for row in each.indices]
         return self.selected | np.isin(np.arange(len(self.selected)), quoted)
 
     @property
     def outcomes_not_sought(self) -> Literal["words", "language", "ranker"] | None:
         """What kept decisions and next steps from being looked for, if anything did."""
         scores = self.ranking.decision_scores
-        if scores is not None and not np.isnan(scores).all():
+        if self.minutes or (scores is not None and not np.isnan(scores).all()):
             return None
         was_ranked_unread = self.settings.ranker == "auto" and "text" not in self.ranking.used
         if (self.meeting.added_text and was_ranked_unread) or not self.meeting.has_text:
@@ -149,7 +164,7 @@ class Summary:
     @property
     def notes(self) -> tuple[str, ...]:
         """What a reader should know about how the input was read."""
-        return (*self.source.notes, *self.meeting.notes)
+        return (*self.source.notes, *self.meeting.notes, *filter(None, [self.unwritten]))
 
     @property
     def utterances(self) -> pa.Table:

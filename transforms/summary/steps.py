@@ -4,18 +4,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from prosum.transforms.core.errors import TransientError
 from prosum.transforms.core.records import Indices, Mask, Meeting, Ranking, Source
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.steps import Step
+from prosum.transforms.core.tally import Tally
 from prosum.transforms.core.wording import length
+from prosum.transforms.minutes.drafting import Drafter, shortlist
+from prosum.transforms.minutes.server import Server
 from prosum.transforms.ranking import rank
 from prosum.transforms.ranking.sentences import find_sentences
 from prosum.transforms.speech.recognition.cache import WordCache
 from prosum.transforms.speech.recognition.steps import Recognizing, with_known_words
+from prosum.transforms.summary import written
 from prosum.transforms.summary.budget import oversized, select
 from prosum.transforms.summary.composing import compose
+from prosum.transforms.summary.corrections import corrected
 from prosum.transforms.summary.quality import score_summary
 from prosum.transforms.summary.records import Summary
+from prosum.transforms.summary.sections import section_codes
 from prosum.transforms.summary.widening import narrowed, widened
 
 _WIDENINGS = 2  # utterances by which a highlight may grow at each end
@@ -28,6 +35,8 @@ class Choice:
     ranking: Ranking
     wanted: Mask
     first_wanted: Mask | None = None  # once `wanted` has been widened to whole sentences
+    unwritten: str | None = None  # why the writer failed
+    tokens: tuple[int, int] = (0, 0)  # that it read and wrote
 
 
 @dataclass
@@ -53,6 +62,39 @@ class RecognizeChosen(Recognizing[Choice, Choice]):
 
 
 @dataclass
+class Write(Step[Choice, Choice]):
+    """A worker has one request under way at a time. If the writer fails, the quotations stay."""
+
+    settings: Settings
+
+    def process(self, choice: Choice) -> Choice:
+        meeting, settings = choice.meeting, self.settings
+        if not meeting.has_text:
+            return choice
+        rows = shortlist(meeting, choice.ranking, settings.writer_reads)
+        key = written.key_of(meeting, rows, settings)
+        if written.fitted(meeting)[0].get("key") == key:
+            return choice
+        server = Server(settings.writer or "", settings.writer_model)
+        drafter = Drafter(
+            server, corrected(meeting), section_codes(meeting), settings.writer_instructions
+        )
+        try:
+            minutes = written.stored(
+                meeting, rows, *drafter.draft(rows), key=key, model=server.model
+            )
+            choice = replace(choice, meeting=replace(meeting, written=minutes))
+        except TransientError as error:
+            choice = replace(choice, unwritten=str(error))
+        return replace(choice, tokens=(server.tokens_in, server.tokens_out))
+
+    def tally(self, _: Choice, choice: Choice) -> Tally:
+        return Tally(
+            dict(zip(("writer_tokens_in", "writer_tokens_out"), choice.tokens, strict=True))
+        )
+
+
+@dataclass
 class Compose(Step[Choice, Summary]):
     """Without --transcribe, the chosen lines still get any words that they once had."""
 
@@ -68,7 +110,8 @@ class Compose(Step[Choice, Summary]):
             )
             choice = replace(choice, wanted=kept)
         summary = compose(choice.meeting, choice.ranking, self.settings, choice.wanted)
-        return replace(summary, quality=score_summary(choice.meeting, choice.wanted))
+        quality = score_summary(choice.meeting, choice.wanted)
+        return replace(summary, quality=quality, unwritten=choice.unwritten)
 
 
 def choose(meeting: Meeting, settings: Settings) -> Choice:

@@ -101,7 +101,11 @@ def clocks(outline: Outline, meeting: Meeting) -> list[Clock]:
             return [shifted]
     found = _by_words(outline, meeting) or shifted
     # A recording that was only saved anew is cut in the same places. So might any two tables be.
-    if not found and len(outline.lines) > _FEWEST_MATCHES and (meeting.shift is None or not meeting.has_text):
+    if (
+        not found
+        and len(outline.lines) > _FEWEST_MATCHES
+        and (meeting.shift is None or not meeting.has_text)
+    ):
         same_sound |= is_among(outline.bounds, meeting.bounds).mean() >= _SAME_CUT_SHARE
     return [*filter(None, [found]), *[unchanged] * bool(same_sound)]
 

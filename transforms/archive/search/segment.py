@@ -107,9 +107,16 @@ def _entry(meeting: Stored, version: str) -> Entry:
 
 
 def _chosen_lines(meeting: Stored) -> list[tuple[float, str | None, str]]:
-    quoted = [quotation for _, quotation, _ in meeting.quotations]
+    quoted = [quotation for _, quotation, _ in meeting.quotations] + meeting.points
     passages = [passage for passage in meeting.summary["passages"] if not passage.get("outcome")]
-    return [(each["start"], each["speaker"], each["text"]) for each in (*quoted, *passages)]
+    return [
+        (
+            each["start"],
+            "Written by a model" if each.get("written") else each["speaker"],
+            each["text"],
+        )
+        for each in (*quoted, *passages)
+    ]
 
 
 def _other_lines(meeting: Stored) -> list[tuple[float, str | None, str | None]]:

@@ -48,11 +48,18 @@ class Stored:
             for quotation in self.summary.get(key, ())
         ]
 
+    @property
+    def points(self) -> list[Document]:
+        """Those of its written minutes."""
+        return (self.summary.get("minutes") or {}).get("points", [])
+
     @cached_property
     def shown(self) -> set[int]:
         """The rows that the meeting's report holds."""
         chosen = {row for row, line in enumerate(self.lines) if line.selected}
-        return chosen.union(*(rows for _, _, rows in self.quotations))
+        return chosen.union(
+            *(rows for _, _, rows in self.quotations), *(p["rows"] for p in self.points)
+        )
 
 
 def lines_of(table: pa.Table) -> list[Line]:

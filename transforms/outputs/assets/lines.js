@@ -27,8 +27,12 @@ const showsEverything = () => byId("everything")?.checked ?? false;
 const isKept = (line) => line.place <= (byId("length")?.value ?? Infinity);
 const isPlayed = (line) => showsEverything() || isKept(line);
 const textOf = (selector, within) => within.querySelector(selector)?.textContent;
-// What an element on the page stands for: a quotation can hold several lines.
-const linesOf = (element) => lines.filter((line) => [line.element, line.quotation].includes(element));
+// What an element on the page stands for: a quotation can hold several lines, or cite them.
+function linesOf(element) {
+  const cites = JSON.parse(element.dataset.cites ?? "[]");
+  const isCited = ({ start }) => cites.some((time) => Math.abs(time - start) < 0.001);
+  return lines.filter((line) => [line.element, line.quotation].includes(element) || line.pieces.some(isCited));
+}
 
 // These three follow core/wording.py, so that the page agrees with the other files.
 const round = (number) => (number % 1 === 0.5 ? 2 * Math.round(number / 2) : Math.round(number));

@@ -80,3 +80,10 @@ applyLength();
 showLinks();
 // Last of all, when the page's own scripts have laid it out.
 queueMicrotask(goToAddress);
+// A click on a written line shows the words that it rests on.
+for (const proof of all(".proof")) {
+  proof.closest(".line").addEventListener("click", (event) => {
+    if (proof.contains(event.target)) event.stopPropagation();
+    else if (getSelection().isCollapsed) proof.open = true;
+  });
+}

@@ -51,7 +51,9 @@ class Player {
     if (isUnderWay || (element === current?.element && this.sound.playing)) return this.toggle();
     const isQuotation = element !== own[0].element;
     const excerpt = isQuotation ? { element, ranges: new Playlist((line) => own.includes(line)).ranges } : null;
-    this.play(own[0].from, own[0], excerpt);
+    const cited = JSON.parse(element.dataset.cites ?? "[]")[0];
+    const first = own[0].pieces.find(({ start }) => Math.abs(start - cited) < 0.001) ?? own[0];
+    this.play(first.from, own[0], excerpt);
   }
 
   toggle() {

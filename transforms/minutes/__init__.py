@@ -1,0 +1,1 @@
+"""Written minutes: asking a language model, and checking what it writes."""
