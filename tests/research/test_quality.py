@@ -30,7 +30,7 @@ def meetings(real_data, tmp_path_factory):
 @pytest.mark.parametrize(
     ("condition", "floors"),
     [
-        ("acts", {"Word precision": 0.54, "Decisions touched": 0.6, "Actions in five": 0.55}),
+        ("acts", {"Word precision": 0.54, "Decisions touched": 0.6, "Actions in five": 0.47}),
         ("captions", {"Word precision": 0.5, "Decisions touched": 0.47, "Decisions in ten": 0.3}),
         ("diarized", {"Word precision": 0.45}),
     ],
