@@ -162,8 +162,10 @@ class Archive:
         dismiss: Sequence[Seconds] = (),
         decision: Mapping[Seconds, str | None] | None = None,
         action: Mapping[Seconds, str | None] | None = None,
+        point: Mapping[Seconds, str] | None = None,
         owner: str | None = None,
         due: str | None = None,
+        outcome: str | None = None,
         remove: Sequence[tuple[Seconds, Seconds]] = (),
         pin: Sequence[Seconds] = (),
         title: str | None = None,
@@ -175,8 +177,9 @@ class Archive:
     ) -> int:
         """Correct a meeting, or each that a glob matches. Returns how many lines were struck.
 
-        `owner` and `due` go with `action`. If the edits' names are not the `expected` ones, as
-        when someone else has added one, nothing is undone.
+        `owner` and `due` go with `action`. `outcome` is the id of the listed line that is meant,
+        where several share a time. If the edits' names are not the `expected` ones, as when
+        someone else has added one, nothing is undone.
         """
         from prosum.choices import read_model
         from prosum.correcting import Changes, Mark, correct
@@ -188,9 +191,9 @@ class Archive:
         if details and not action:
             raise UsageError("--owner and --due go with --action")
         by_kind = {"retype": retype, "assign": assign, "decision": decision, "action": action}
-        marks = [Mark("dismiss", time) for time in dismiss] + [
-            Mark(kind, time, text, details if kind == "action" else {})
-            for kind, texts in by_kind.items()
+        marks = [Mark("dismiss", time, id=outcome) for time in dismiss] + [
+            Mark(kind, time, text, details if kind == "action" else {}, outcome)
+            for kind, texts in (by_kind | {"point": point}).items()
             for time, text in (texts or {}).items()
         ]
         day, trained = _iso(date) if date else None, model and read_model(os.fspath(model))
@@ -266,7 +269,9 @@ class Archive:
         if action is None:
             raise UsageError(f"no action has the id {action_id!r}")
         if action.done != done:
-            changes = Changes(marks=[Mark("done" if done else "reopen", action.start)])
+            changes = Changes(
+                marks=[Mark("done" if done else "reopen", action.start, id=action.id)]
+            )
             correct(self._folder, survey(self._folder), action.meeting, changes, None, False)
             refresh_index(self._folder)
         return action._replace(done=done)

@@ -37,6 +37,7 @@ from prosum.transforms.archive.layout import (
 )
 from prosum.transforms.archive.ownership import holdings
 from prosum.transforms.archive.publishing import check_room
+from prosum.transforms.archive.search.stored import listed_in
 from prosum.transforms.archive.steps import with_origins
 from prosum.transforms.archive.utterance_table import Recalled, recalled
 from prosum.transforms.archive.writing import Draft, drafted, with_edits, write
@@ -56,6 +57,7 @@ class Mark(NamedTuple):
     time: Seconds
     text: str | None = None
     details: Mapping[str, str] = {}
+    id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -235,19 +237,17 @@ def _has_recordings(source: Source) -> bool:
 
 
 def _shown(earlier: Recalled) -> list[int]:
-    quoted = (row for each in _outcomes(earlier) for row in each["rows"])
+    quoted = (row for each in listed_in(earlier.summary) for row in each["rows"])
     return sorted({*np.flatnonzero(earlier.table["selected"]).tolist(), *quoted})
-
-
-def _outcomes(earlier: Recalled) -> list[Document]:
-    points = (earlier.summary.get("minutes") or {}).get("points", ())
-    return [*earlier.summary.get("decisions", ()), *earlier.summary.get("actions", ()), *points]
 
 
 def _listed(earlier: Recalled | None) -> list[Document]:
     if not earlier:
         return []
-    return [each | {"starts": earlier.meeting.starts[each["rows"]]} for each in _outcomes(earlier)]
+    return [
+        each | {"starts": earlier.meeting.starts[each["rows"]]}
+        for each in listed_in(earlier.summary)
+    ]
 
 
 def _write(archive: Folder, draft: Draft) -> None:

@@ -59,6 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             "list the line said then as a decision, or reword it",
         ),
         ("--action", _timed, "TIME[=TEXT]", "list the line said then as a next step, or reword it"),
+        ("--point", _timed, "TIME=TEXT", "reword the written point that cites the line said then"),
         ("--remove", _stretch, "START-END", "strike every line in this stretch"),
         ("--pin", _time, "TIME", "always include the line said then"),
         ("--undo", _number, "N|all", "take back the edit with this number in the list"),
@@ -86,7 +87,7 @@ def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
     }
     changes |= {
         name: dict(getattr(arguments, name))
-        for name in ("replace", "retype", "assign", "decision", "action")
+        for name in ("replace", "retype", "assign", "decision", "action", "point")
     }
     changes["undo"] = "all" if "all" in arguments.undo else arguments.undo
     changes["rename"] = dict(_renaming(archive, id, text) for text in arguments.rename)

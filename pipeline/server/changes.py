@@ -3,6 +3,7 @@
 from pydantic import BaseModel, ConfigDict
 
 from prosum.archive import Archive
+from prosum.transforms.archive.search.stored import listed_in
 from prosum.transforms.core.errors import Conflict
 from prosum.transforms.core.records import Seconds
 from prosum.transforms.core.wording import plain
@@ -36,6 +37,8 @@ class Change(_Asked):
     dismiss: list[Seconds] = []
     decision: dict[Seconds, str | None] = {}
     action: dict[Seconds, str | None] = {}
+    point: dict[Seconds, str] = {}
+    outcome: str | None = None
     owner: str | None = None
     due: str | None = None
     remove: list[tuple[Seconds, Seconds]] = []
@@ -53,7 +56,7 @@ def apply(archive: Archive, meeting: str, change: Change) -> int:
     if seen := change.seen:
         lines = archive.lines(meeting, seen.start, seen.start + _ROUNDING)
         lines = [line for line in lines if abs(line.start - seen.start) < _ROUNDING]
-        outcomes = [*summary.get("decisions", ()), *summary.get("actions", ())]
+        outcomes = listed_in(summary)
         listed = [each["text"] for each in outcomes if abs(each["start"] - seen.start) < _ROUNDING]
         texts = [plain(text or "") for text in (*listed, *(line.text for line in lines))]
         if plain(seen.text) not in texts:

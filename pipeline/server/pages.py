@@ -14,6 +14,7 @@ from prosum.transforms import storage
 from prosum.transforms.archive.edits.stored import Edit
 from prosum.transforms.archive.fingerprints import digest
 from prosum.transforms.archive.search.filters import Filters
+from prosum.transforms.archive.search.stored import listed_in
 from prosum.transforms.archive.search.terms import with_matches
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.wording import plain
@@ -76,7 +77,6 @@ def meeting(summary: Summary, files: Collection[str], edits: Sequence[Edit]) -> 
         replace(recording, address=f"recording-{number}{suffix}")
         for number, recording in enumerate(explorer.recordings_of(summary.meeting))
     ]
-    lists = {"decision": summary.decisions, "action": summary.actions}
     return explorer.explorer_page(
         summary,
         "editor.html",
@@ -86,9 +86,8 @@ def meeting(summary: Summary, files: Collection[str], edits: Sequence[Edit]) -> 
         assets=["editor.css", "live.js", "editor.js"],
         edits=edits,
         listed={
-            each.indices[0]: {"kind": kind, "owner": each.owner, "due": each.due}
-            for kind in lists
-            for each in lists[kind]
+            each["id"]: {name: each[name] for name in ("id", "kind", "start", "owner", "due")}
+            for each in listed_in(summary.to_dict())
         },
     )
 

@@ -237,3 +237,30 @@ def test_the_writer_reads_its_share_and_the_owners_instructions(
 )
 def test_a_wrong_writer_is_refused(call, options):
     assert call.summarize(*options) == 2 and not call.output.exists()
+
+
+def test_lines_that_cite_the_same_speech_are_each_corrected_on_their_own(call, writer):
+    kinds = ("decision", "action", "point")
+    writer.answer = lambda said: {
+        "overview": "It was short.",
+        "lines": [
+            line for kind in kinds for line in writer.line(said, "good news", kind, f"A {kind}.")
+        ],
+    }
+    assert call.summarize(*FORMATS, "--writer", writer.url) == 0
+    archive = prosum.Archive(call.output)
+    (action,) = archive.actions()
+    archive.mark_done(action.id)
+    assert call.run("edit", "call", "--point", f"{action.start}=In my words.") == 0
+    assert [each.done for each in archive.actions()] == [True]
+    archive.edit("call", dismiss=[action.start], outcome=action.id)
+    call.summarize(*FORMATS, "--ratio", 0.4)
+    assert texts(call.summary("call")) == ["A decision.", "In my words."]
+
+
+def test_a_digest_and_the_actions_do_not_pass_a_models_words_off_as_speech(written, capsys):
+    capsys.readouterr()
+    assert written.run("digest") == 0 and written.run("actions") == 0
+    out = capsys.readouterr().out
+    assert "A language model wrote the outcomes" in out and "app. (a model's wording)" in out
+    assert "  They settle 3 things" in out

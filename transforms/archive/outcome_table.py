@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from prosum.transforms import storage
 from prosum.transforms.archive.layout import OUTCOMES, SUMMARY, Document, Folder, read_document
+from prosum.transforms.archive.migration import current_outcome
 from prosum.transforms.archive.parquet import decode_table, encode_table
 from prosum.transforms.archive.search.stored import Versions
 from prosum.transforms.core.errors import StorageError
@@ -61,8 +62,7 @@ def save_outcomes(archive: Folder, versions: Versions) -> bool:
 def _rows(archive: Folder, meeting_id: str) -> list[Document]:
     summary = read_document(archive.meeting(meeting_id, SUMMARY)) or {}
     rows = [
-        {"id": f"{meeting_id}@{each['start']:g}", "done": False, "checked": False}
-        | each
+        current_outcome(meeting_id, each)
         | {"meeting": meeting_id, "title": summary["title"], "kind": kind}
         | {"date": summary["date"] or summary["modified"]}
         for key, kind in _KINDS.items()

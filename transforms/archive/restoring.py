@@ -9,12 +9,12 @@ from prosum.transforms import storage
 from prosum.transforms.archive.documents import source_described
 from prosum.transforms.archive.fingerprints import settings_described
 from prosum.transforms.archive.layout import UTTERANCES, Document, Folder
-from prosum.transforms.archive.migration import current_summary
+from prosum.transforms.archive.migration import current_outcome, current_summary
 from prosum.transforms.archive.ownership import checksum
 from prosum.transforms.archive.parquet import decode_table
 from prosum.transforms.core.errors import TransientError
 from prosum.transforms.core.records import Ranking
-from prosum.transforms.summary.records import Passage, Quotation, Section, Summary
+from prosum.transforms.summary.records import Minutes, Passage, Quotation, Section, Summary
 from prosum.transforms.transcripts.tables.arrow import from_table
 
 _Record = TypeVar("_Record", Passage, Quotation, Section)
@@ -53,10 +53,11 @@ def restored(archive: Folder, meeting_id: str, document: Document) -> Summary:
         rows = np.flatnonzero(selected & inside & (speakers == stored["speaker"]))
         return _record(Passage, stored | {"indices": rows.tolist()})
 
-    decisions, actions = (
-        tuple(_record(Quotation, each | {"indices": each["rows"]}) for each in document[kind])
-        for kind in ("decisions", "actions")
-    )
+    def quotations(listed: list[Document]) -> tuple[Quotation, ...]:
+        stored = (current_outcome(meeting_id, each) for each in listed)
+        return tuple(_record(Quotation, each | {"indices": each["rows"]}) for each in stored)
+
+    minutes = document.get("minutes")
     return Summary(
         meeting,
         settings_described(document["settings"] | {"model": None}),
@@ -67,8 +68,9 @@ def restored(archive: Folder, meeting_id: str, document: Document) -> Summary:
         document["quality"],
         codes,
         document["about"],
-        decisions,
-        actions,
+        quotations(document["decisions"]),
+        quotations(document["actions"]),
+        minutes=minutes and Minutes(**minutes | {"points": quotations(minutes["points"])}),
     )
 
 

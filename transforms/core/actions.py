@@ -19,3 +19,4 @@ class Action(NamedTuple):
     owner: str | None
     due: str | None  # in the speaker's words
     done: bool
+    written: bool  # a language model worded it

@@ -12,7 +12,7 @@ from prosum.transforms.core.wording import plain
 from prosum.transforms.minutes import prompts
 from prosum.transforms.minutes.checking import Checker
 from prosum.transforms.minutes.server import Server, TooLong
-from prosum.transforms.ranking.ordering import by_score
+from prosum.transforms.ranking.shortlist import shortlist_order
 
 _READ_WHOLE = 1000  # words; so short a meeting costs too little to be worth cutting
 _WORDS_FOR_AN_HOUR, _FEWEST_WORDS = 350, 120
@@ -30,10 +30,8 @@ class Line(NamedTuple):
 
 
 def shortlist(meeting: Meeting, ranking: Ranking, share: float) -> list[int]:
-    """The rows that rank best by any of their scores, whatever the summary's budget."""
-    kinds = (ranking.scores, ranking.decision_scores, ranking.action_scores)
-    places = [np.argsort(by_score(np.nan_to_num(each))) for each in kinds if each is not None]
-    order = np.argsort(np.min(places, axis=0), kind="stable")
+    """The rows that minutes are likeliest to rest on, whatever the summary's budget."""
+    order = shortlist_order(meeting, ranking)
     words = meeting.word_counts[order]
     is_taken = words.cumsum() - words < max(share * words.sum(), _READ_WHOLE)
     return sorted(order[is_taken & (words > 0)].tolist())

@@ -45,7 +45,7 @@ def _lines(
         for each in own:
             owner = f"{text(each.owner)}: " if each.owner else ""
             due = f" (due: {text(each.due)})" if each.due else ""
-            said = f"{owner}{text(each.text)}{due}"
+            said = f"{owner}{text(each.text)}{due}" + " (a model's wording)" * each.written
             lines.append(
                 item.format("x" if each.done else " ", said, clock(each.start), text(each.id))
             )

@@ -24,6 +24,7 @@ _AUTOMATIC = (
     "Only clear decisions and next steps are listed. They are picked automatically: "
     "some may be wrong, and there may have been others."
 )
+_WRITTEN = "A language model wrote the outcomes that name no speaker, and may have erred."
 # The three forms as they were written before they carried a seal.
 UNSEALED = re.compile(
     r"# Digest(?:: .*)?\n\n(?:Nothing was found\.|.* · .* from [\d,]+ meetings?)\n"
@@ -70,6 +71,7 @@ class Point:
     owner: str | None
     due: str | None
     done: bool
+    written: bool  # by a language model, from the utterances
 
     @property
     def start(self) -> Seconds:
@@ -81,7 +83,7 @@ class Point:
 
     @property
     def speaker(self) -> str | None:
-        return self.utterances[0].speaker
+        return None if self.written else self.utterances[0].speaker
 
     @property
     def words(self) -> str:
@@ -130,7 +132,11 @@ class Digest:
     @property
     def caveats(self) -> list[str]:
         is_recognized = any(each.recognized for point in self.points for each in point.utterances)
-        return [*self.notes, *[f"Some words are {RECOGNIZED} and may be wrong."] * is_recognized]
+        return [
+            *self.notes,
+            *[f"Some words are {RECOGNIZED} and may be wrong."] * is_recognized,
+            *[_WRITTEN] * any(point.written for point in self.points),
+        ]
 
     @property
     def preface(self) -> list[str]:
@@ -197,6 +203,7 @@ def _json(digest: Digest) -> bytes:
                 "end": p.end,
                 "speaker": p.speaker,
                 "text": p.text,
+                "written": p.written,
                 **({"owner": p.owner, "due": p.due, "done": p.done} if kind == "action" else {}),
             }
             for p in digest.points

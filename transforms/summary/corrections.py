@@ -84,7 +84,7 @@ def corrected_lists(found: Listed, meeting: Meeting, shown: Meeting) -> Listed:
     for correction in meeting.edited.corrections if meeting.edited else ():
         if correction.kind == "replace":
             listed = [(kind, _reworded(each, correction.words)) for kind, each in listed]
-        elif correction.kind in ("dismiss", "decision", "action", "done", "reopen"):
+        elif correction.kind in ("dismiss", "decision", "action", "point", "done", "reopen"):
             _apply(correction, listed, shown)
     return sorted(listed, key=lambda pair: pair[1].indices)
 
@@ -115,13 +115,15 @@ def _apply(correction: Correction, listed: Listed, shown: Meeting) -> None:
     alike = likenesses(spans, correction.start, correction.end)
     # Two written lines may cite the same speech.
     alike += [each.id == correction.id for _, each in listed]
+    if correction.kind == "point":
+        alike *= [kind == "point" for kind, _ in listed]
     is_listed = alike.max(initial=0) >= _SAME_OUTCOME
     kind, quotation = listed.pop(int(alike.argmax())) if is_listed else ("", None)
     if correction.kind in ("done", "reopen") and quotation:
         listed.append(
             (kind, replace(quotation, done=(kind, correction.kind) == ("action", "done")))
         )
-    elif correction.kind in ("decision", "action"):
+    elif correction.kind in ("decision", "action") or (correction.kind == "point" and quotation):
         if not (quotation or (rows := rows_in(shown, correction))):
             return  # it has been struck
         quotation = quotation or quotation_of(shown, rows)

@@ -110,6 +110,7 @@ def _points(
                 excerpt.listed.get("owner"),
                 excerpt.listed.get("due"),
                 bool(excerpt.listed.get("done")),
+                bool(excerpt.listed.get("written")),
             )
         )
     return points

@@ -59,16 +59,25 @@ def marking(
     time: Seconds,
     text: str | None = None,
     details: Mapping[str, str] = {},
+    id: str | None = None,
 ) -> Edit:
-    """`listed` are the outcomes of summary.json, each with the `starts` of its lines."""
+    """`listed` are those of summary.json, each with its `kind` and the `starts` of its lines.
+
+    Several written lines may cite the same speech. `id` says which is meant, or else `mark` does.
+    """
     if (row := _row_at(meeting, time)) is None:
         raise UsageError(f"--{mark}: nothing is said around {clock(time)}, or it was removed")
     stretch, text = meeting.utterances[row][:2], text and plain(text)
     edit = Edit(mark=mark, at=time, text=text or None, details=details)
+    if mark in ("retype", "assign", "point") and not text:
+        raise UsageError(f"--{mark}: write TIME={'NAME' if mark == 'assign' else 'TEXT'}")
+    there = [each for each in listed if stretch[0] in each["starts"] or each.get("id", "") == id]
+    own = min(there, key=lambda each: (each.get("id") != id, each["kind"] != mark), default={})
+    if mark == "point" and own.get("kind") != mark:
+        raise UsageError(f"--point: no written point is listed at {clock(time)}")
     if mark in ("retype", "assign"):
-        if not text:
-            raise UsageError(f"--{mark}: write TIME={'NAME' if mark == 'assign' else 'TEXT'}")
-    elif own := next((each for each in listed if stretch[0] in each["starts"]), None):
+        pass
+    elif own:
         stretch = own["start"], own["end"]
         edit = replace(edit, outcome=own.get("id") or outcome_id(meeting, stretch[0]))
     elif mark in ("dismiss", "done", "reopen"):

@@ -62,6 +62,13 @@ class Stored:
         )
 
 
+def listed_in(summary: Document) -> list[Document]:
+    """Its decisions, actions and written points, each with its `kind`."""
+    lists = {kind: summary.get(key, ()) for key, kind in OUTCOMES.items()}
+    lists["point"] = (summary.get("minutes") or {}).get("points", ())
+    return [each | {"kind": kind} for kind, own in lists.items() for each in own]
+
+
 def lines_of(table: pa.Table) -> list[Line]:
     return list(map(Line, *(table[name].to_pylist() for name in Line._fields)))
 

@@ -10,12 +10,12 @@ let lastStruck = null;
 // other lines may show too.
 function subjectOf(element) {
   const own = linesOf(element);
-  const { start, quotation } = own[0];
-  const outcome = JSON.parse(byId("editor").dataset.listed)[quotation?.id.match(/\d+$/)];
-  const isOutcome = element === quotation;
+  const isOutcome = Boolean(element.closest(".outcomes"));
+  const outcome = JSON.parse(byId("editor").dataset.listed)[(isOutcome ? element : own[0].quotation)?.dataset.key];
+  const { start } = isOutcome ? outcome : own[0];
   const seen = { start, text: textOf(".words", element) ?? "" };
   const end = Math.max(...own.map((line) => line.end));
-  return { start, end, time: start % 1 ? start : start + 0.001, outcome, isOutcome, seen };
+  return { start, end, about: { seen, outcome: outcome?.id }, time: start % 1 ? start : start + 0.001, outcome, isOutcome, seen };
 }
 
 function makeEditable(page) {
@@ -26,6 +26,7 @@ function makeEditable(page) {
   for (const element of all(".line", page)) {
     // So that a line stays the same element when those around it go.
     if (element.dataset.pieces) element.dataset.key = JSON.parse(element.dataset.pieces)[0].start;
+    if (element.dataset.cites) continue; // a written line is nobody's speech
     const who = element.querySelector(".who");
     if (!who.querySelector(".speaker")) who.prepend(Object.assign(document.createElement("bdi"), { className: "speaker" }));
     Object.assign(who.querySelector(".speaker"), { role: "button", tabIndex: 0, title: "Change who says this" });
@@ -66,8 +67,8 @@ function saveTyped({ field, before, subject }) {
     setText(field, before);
     live.version = null; // it was passed over if the page changed meanwhile
   } else if (subject) {
-    const { time, outcome, isOutcome, seen } = subject;
-    live.save({ [isOutcome ? outcome.kind : "retype"]: { [time]: text }, seen }, text);
+    const { time, outcome, isOutcome, about } = subject;
+    live.save({ [isOutcome ? outcome.kind : "retype"]: { [time]: text }, ...about }, text);
   } else live.save(field.closest("h1") ? { title: text } : { rename: { [before]: text } }, text);
 }
 
@@ -82,6 +83,7 @@ function offerMarks(element) {
   offer("action", hasWords && outcome?.kind !== "action", outcome ? "Move to next steps" : "Add as next step");
   offer("details", outcome?.kind === "action");
   offer("dismiss", outcome);
+  offer("remove", !element.dataset.cites); // what it cites may lie far apart
   offer("pin", !isOutcome, element.querySelector(".pinned") ? "Unpin" : "Pin");
   marks.hidden = false;
   if (marks.parentNode !== element) element.append(marks);
@@ -141,16 +143,16 @@ function askWho(label) {
 
 function onMark({ name }, element, isRange) {
   const subject = subjectOf(element);
-  const { time, seen, outcome } = subject;
+  const { time, about, outcome } = subject;
   if (name === "remove") strike(subject, isRange);
   else if (name === "pin" && element.querySelector(".pinned")) unpin(subject);
   else if (name === "details") {
     const { owner, due } = outcome;
     ask(byId("owing"), { owner, due }, (details) => {
       const changed = Object.entries(details).filter(([name, value]) => value !== (outcome[name] ?? ""));
-      live.save({ action: { [time]: null }, ...Object.fromEntries(changed), seen });
+      live.save({ action: { [time]: null }, ...Object.fromEntries(changed), ...about });
     });
-  } else live.save({ [name]: ["pin", "dismiss"].includes(name) ? [time] : { [time]: null }, seen });
+  } else live.save({ [name]: ["pin", "dismiss"].includes(name) ? [time] : { [time]: null }, ...about });
 }
 
 // These clicks and keys do not reach the player.
