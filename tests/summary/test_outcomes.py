@@ -127,6 +127,8 @@ def test_a_doubtful_line_is_listed_only_if_its_wording_is_explicit(lines, is_exp
         (["A Ana: We'll book the hall tomorrow."], None, "tomorrow"),
         (["A Bo: I'll fix Monday's bug from last Tuesday."], "Bo", None),
         (["A Bo: For the party on Sunday I'll book a hall by noon."], "Bo", "by noon"),
+        (["A Bo: I began the tests on Friday, but I can send a report."], "Bo", None),
+        (["A Bo: On Friday, I'll book the hall."], "Bo", "On Friday"),
         (["A I'll book the hall in two weeks."], None, "in two weeks"),
     ],
 )

@@ -68,5 +68,10 @@ def charged(text: str, speakers: Iterable[str]) -> str | None:
 
 def due_in(text: str) -> str | None:
     """In the speaker's words. "By Friday" comes before a day that is only mentioned."""
-    found = [each[0] for each in _DUE.finditer(text)]
-    return next(filter(_DEADLINE.match, found), found[0] if found else None)
+    found = list(_DUE.finditer(text))
+    commitments = (pattern.search(text) for pattern in (_PROMISE, _REQUEST, _JOINT, _CHARGED))
+    start = min((each.start() for each in commitments if each), default=0)
+    deadlines = [each[0] for each in found if _DEADLINE.match(each[0])]
+    # "I began on Friday, but I can send it" gives no date, and "On Friday, I'll send it" does.
+    promised = [each[0] for each in found if not text[each.end() : start].strip(" ,")]
+    return next(iter(deadlines + promised), None)
