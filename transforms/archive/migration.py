@@ -42,12 +42,6 @@ def current_summary(meeting_id: str, summary: Document) -> Document:
     return current_record(meeting_id, defaults | lists | summary)
 
 
-def current_outcome(meeting_id: str, listed: Document) -> Document:
-    """A decision or an action with all that today's have."""
-    flags = dict.fromkeys(("done", "checked", "written"), False)
-    return {"id": f"{meeting_id}@{listed['start']:g}"} | flags | listed
-
-
 def _source_from_paths(meeting_id: str, record: Document) -> Source:
     """Release 0.1 kept only paths, and the mark of a removed meeting only versions too."""
     paths = record["source_files"]

@@ -6,9 +6,8 @@ import pyarrow as pa
 
 from prosum.transforms import storage
 from prosum.transforms.archive.layout import OUTCOMES, SUMMARY, Document, Folder, read_document
-from prosum.transforms.archive.migration import current_outcome
 from prosum.transforms.archive.parquet import decode_table, encode_table
-from prosum.transforms.archive.search.stored import Versions
+from prosum.transforms.archive.search.stored import Versions, current_outcome
 from prosum.transforms.core.errors import StorageError
 
 _VERSIONS = b"prosum_versions"  # of the summaries that it was made from

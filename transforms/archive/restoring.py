@@ -9,9 +9,10 @@ from prosum.transforms import storage
 from prosum.transforms.archive.documents import source_described
 from prosum.transforms.archive.fingerprints import settings_described
 from prosum.transforms.archive.layout import UTTERANCES, Document, Folder
-from prosum.transforms.archive.migration import current_outcome, current_summary
+from prosum.transforms.archive.migration import current_summary
 from prosum.transforms.archive.ownership import checksum
 from prosum.transforms.archive.parquet import decode_table
+from prosum.transforms.archive.search.stored import current_outcome
 from prosum.transforms.core.errors import TransientError
 from prosum.transforms.core.records import Ranking
 from prosum.transforms.summary.records import Minutes, Passage, Quotation, Section, Summary

@@ -83,7 +83,10 @@ class Drafter:
                 yield from self._parts(half, max(words * len(half) / len(rows), 40))
 
     def _part(self, rows: list[int], words: float) -> tuple[str | None, list[Line]]:
-        system, transcript = prompts.WRITE.format(words=round(int(words), -1)), self._transcript(rows)
+        system, transcript = (
+            prompts.WRITE.format(words=round(int(words), -1)),
+            self._transcript(rows),
+        )
         reply = self._ask(system, transcript, prompts.MINUTES)
         lines = _lines_in(reply)
         failed = {line: why for line in lines if (why := self._fault(line, rows))}

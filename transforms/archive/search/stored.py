@@ -62,6 +62,12 @@ class Stored:
         )
 
 
+def current_outcome(meeting_id: str, listed: Document) -> Document:
+    """A decision or an action with all that today's have."""
+    flags = dict.fromkeys(("done", "checked", "written"), False)
+    return {"id": f"{meeting_id}@{listed['start']:g}"} | flags | listed
+
+
 def listed_in(summary: Document) -> list[Document]:
     """Its decisions, actions and written points, each with its `kind`."""
     lists = {kind: summary.get(key, ()) for key, kind in OUTCOMES.items()}
