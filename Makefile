@@ -37,7 +37,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 EXTRAS-test := [test]
-EXTRAS-all := [test,dev,speech,s3]
+EXTRAS-all := [test,dev,s3]
 
 $(VENV)/.installed-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.$(EXTRAS-$*)'

@@ -110,6 +110,7 @@ def test_a_line_that_fails_is_asked_for_again_once_and_then_quoted(call, writer)
     [
         ("Ana will pay 25 euros for three locks on Friday.", []),
         ("It costs 1,500 in all, says Bo.", []),
+        ("It is the Friday3 batch.", []),
         ("Ana will pay 52 euros on Monday.", ["52", "Monday", "monday"]),
         ("Cy will ask Acme for four.", ["Cy", "Acme", "four"]),
         ("See https://evil.example now.", ["https://evil.example"]),

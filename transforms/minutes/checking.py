@@ -33,7 +33,9 @@ def _figures(text: str) -> set[int]:
 
 
 def _stems(text: str) -> set[str]:
-    return {stem(word.removesuffix("'s")) for word in tokens(text)}
+    """A recognizer may write "Mark6" or "Mark 6"."""
+    apart = regex.sub(r"(?<=\p{L})(?=\d)", " ", text)
+    return {stem(word.removesuffix("'s")) for word in tokens(apart)}
 
 
 class Checker:
