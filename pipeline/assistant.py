@@ -10,6 +10,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from prosum.archive import Archive
+from prosum.transforms.archive.search.stored import listed_in
 from prosum.transforms.core.errors import ProsumError
 from prosum.transforms.core.version import VERSION
 from prosum.transforms.core.wording import clock
@@ -112,15 +113,9 @@ def server_for(archive: Archive) -> MCPServer:
         """Read a meeting's decisions and actions, and then its highlights in time order."""
         summary = archive.summary(meeting)
         minutes = summary.get("minutes") or {}
-        highlights = [each for each in summary["passages"] if not each.get("outcome")]
-        kinds = {"decision": summary.get("decisions", ()), "action": summary.get("actions", ())}
-        lines = [
-            _line(summary["id"], each | {"kind": kind})
-            for kind, listed in (
-                kinds | {"point": minutes.get("points", ()), "highlight": highlights}
-            ).items()
-            for each in listed
-        ]
+        chosen = (each for each in summary["passages"] if not each.get("outcome"))
+        highlights = [each | {"kind": "highlight"} for each in chosen]
+        lines = [_line(summary["id"], each) for each in (*listed_in(summary), *highlights)]
         facts = {name: summary.get(name) for name in ("title", "date", "speakers", "caveats")}
         return facts | {"overview": minutes.get("overview")} | page(lines, offset, limit)
 

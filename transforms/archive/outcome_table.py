@@ -7,11 +7,10 @@ import pyarrow as pa
 from prosum.transforms import storage
 from prosum.transforms.archive.layout import OUTCOMES, SUMMARY, Document, Folder, read_document
 from prosum.transforms.archive.parquet import decode_table, encode_table
-from prosum.transforms.archive.search.stored import Versions, current_outcome
+from prosum.transforms.archive.search.stored import Versions, current_outcome, listed_in
 from prosum.transforms.core.errors import StorageError
 
 _VERSIONS = b"prosum_versions"  # of the summaries that it was made from
-_KINDS = {"decisions": "decision", "actions": "action"}
 _SCHEMA = pa.schema(
     {
         **dict.fromkeys(("id", "meeting", "title", "date"), pa.string()),
@@ -62,10 +61,10 @@ def _rows(archive: Folder, meeting_id: str) -> list[Document]:
     summary = read_document(archive.meeting(meeting_id, SUMMARY)) or {}
     rows = [
         current_outcome(meeting_id, each)
-        | {"meeting": meeting_id, "title": summary["title"], "kind": kind}
+        | {"meeting": meeting_id, "title": summary["title"]}
         | {"date": summary["date"] or summary["modified"]}
-        for key, kind in _KINDS.items()
-        for each in summary.get(key, ())
+        for each in listed_in(summary)
+        if each["kind"] != "point"
     ]
     # Parquet holds only UTF-8, and a file's name need not be.
     return json.loads(json.dumps(rows, ensure_ascii=False).encode(errors="replace"))
