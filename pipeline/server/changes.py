@@ -50,7 +50,7 @@ class Change(_Asked):
     seen: Seen | None = None
 
 
-def apply(archive: Archive, meeting: str, change: Change) -> int:
+def check(archive: Archive, meeting: str, change: Change) -> None:
     """New words replace a whole line, so they would undo what another tab had done to it."""
     summary = archive.summary(meeting)  # which also refuses a glob
     if seen := change.seen:
@@ -66,4 +66,3 @@ def apply(archive: Archive, meeting: str, change: Change) -> int:
         reachable = [*texts[: len(listed)], picked and plain(picked.text or "")]
         if not change.remove and plain(seen.text) not in reachable:
             raise Conflict("another line starts at the same moment, and would be changed instead")
-    return archive.edit(meeting, **change.model_dump(exclude={"seen"}))

@@ -1,7 +1,7 @@
 """The addresses, which follow the output folder's own, so that the links in its pages hold."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from threading import Lock
 from typing import TypeVar
 
@@ -24,11 +24,14 @@ from prosum.transforms.outputs.names import EXPLORER
 
 _Result = TypeVar("_Result")
 _MEETING = "/meetings/{id:path}/"
-_PAUSES = (0.05, 0.25)  # seconds
+# Seconds. A meeting that has been served is waited for longer: a busy machine writes slowly.
+_BRIEF_PAUSES, _PAUSES = (0.05, 0.25), (0.05, *[0.25] * 30)
 
 
 def application(archive: Archive) -> Starlette:
     writing = Lock()  # so that a change is checked against all those before it
+
+    served: set[str] = set()
 
     def in_turn(write: Callable[[], _Result]) -> _Result:
         with writing:
@@ -36,7 +39,14 @@ def application(archive: Archive) -> Starlette:
 
     def summary_of(request: Request) -> Document:
         id = request.path_params["id"]
-        summary = _patiently(lambda: archive.summary(id))
+        try:
+            summary = _patiently(
+                lambda: archive.summary(id), _PAUSES if id in served else _BRIEF_PAUSES
+            )
+        except HTTPException:
+            served.discard(id)
+            raise
+        served.add(id)
         if summary["id"] != id:  # the archive forgives a spelling, which a path must not
             raise HTTPException(404)
         return current_summary(id, summary)
@@ -69,7 +79,9 @@ def application(archive: Archive) -> Starlette:
         change = changes.Change.model_validate_json(await request.body())
 
         def write() -> int:
-            return changes.apply(archive, summary_of(request)["id"], change)
+            id = summary_of(request)["id"]
+            _patiently(lambda: changes.check(archive, id, change))
+            return archive.edit(id, **change.model_dump(exclude={"seen"}))
 
         return JSONResponse({"struck": await run_in_threadpool(in_turn, write)})
 
@@ -95,9 +107,9 @@ def application(archive: Archive) -> Starlette:
     return app
 
 
-def _patiently(read: Callable[[], _Result]) -> _Result:
+def _patiently(read: Callable[[], _Result], pauses: Sequence[float] = _PAUSES) -> _Result:
     """A meeting is absent for a moment while a run or an edit replaces its files."""
-    for pause in _PAUSES:
+    for pause in pauses:
         try:
             return read()
         except (UsageError, TransientError):

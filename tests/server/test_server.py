@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import subprocess
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote, urlsplit
@@ -286,3 +287,15 @@ def test_two_tabs_and_nightly_runs_at_once_lose_no_edit(tmp_path):
     assert dict(enumerate(line.text for line in archive.lines("call"))) == one | other
     assert all(text in page for text in (one | other).values())
     assert len(archive.summary("call")["edits"]) == ones + others
+
+
+@pytest.mark.heavy
+def test_a_change_waits_for_a_meeting_that_is_slowly_being_rewritten(tmp_path):
+    write_call(tmp_path / "in")
+    summarize(tmp_path / "in", tmp_path / "out")
+    summary, aside = tmp_path / "out/meetings/call/summary.json", tmp_path / "aside"
+    with served(tmp_path / "out") as server:
+        assert server.ask(PAGE).status == 200
+        summary.rename(aside)
+        threading.Timer(1.5, aside.rename, [summary]).start()
+        assert server.post(title="Launch").status == 200
