@@ -46,6 +46,7 @@ PINNED = {
     "tiny": _whisper("tiny", "169d4a4341b33bc18d8881c4b69c2e104e1cc0af", 154),
     "base": _whisper("base", "e37978b90ca9030d5170a5c07aadb050351a65bb", 293),
     "small": _whisper("small", "973afd24965f72e36ca33b3055d56a652f456b4d", 969),
+    "turbo": _whisper("large-v3-turbo", "41f01f3fe87f28c78e2fbf8b568835947dd65ed9", 1621),
 }
 
 
