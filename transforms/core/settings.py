@@ -35,6 +35,14 @@ def budget_among(options: Mapping[str, Any]) -> Budget | None:
 
 
 @dataclass(frozen=True)
+class Glossary:
+    """The user's own vocabulary."""
+
+    terms: tuple[str, ...] = ()  # as they are to be spelled; the right side of each pair too
+    pairs: tuple[tuple[str, str], ...] = ()  # what is misheard, and what is right
+
+
+@dataclass(frozen=True)
 class Settings:
     budget: Budget = Budget()
     ranker: str = "auto"
@@ -51,6 +59,8 @@ class Settings:
     transcribe: Literal["highlights", "all", "none"] | None = None
     asr_model: str | None = None
     asr_language: str | None = None  # None detects it
+    accurate_model: str | None = None  # hears again what is shown; None is no second hearing
+    glossary: Glossary = field(default=Glossary(), repr=False)
     # An address. None sends nothing, and keeps the minutes that a meeting has; "none" drops them.
     writer: str | None = None
     writer_model: str | None = None
