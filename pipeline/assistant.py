@@ -13,7 +13,7 @@ from prosum.archive import Archive
 from prosum.transforms.archive.search.stored import listed_in
 from prosum.transforms.core.errors import ProsumError
 from prosum.transforms.core.version import VERSION
-from prosum.transforms.core.wording import clock
+from prosum.transforms.core.wording import place
 
 Page = dict[str, Any]
 Offset = Annotated[int, Field(ge=0, description="The `next_offset` of the page before")]
@@ -60,8 +60,10 @@ def server_for(archive: Archive) -> MCPServer:
     def page(lines: Sequence[Page], offset: int, limit: int) -> Page:
         """Less the meetings whose latest strike has yet to reach their files."""
         is_held_back = cache(archive.lacks_strike)
+        lines_of = cache(lambda meeting: archive.summary(meeting).get("lines", ()))
         shown = [
-            each for each in lines[offset : offset + limit] if not is_held_back(each["meeting"])
+            each | {"time": place(each["start"], lines_of(each["meeting"]))} if "start" in each else each
+            for each in lines[offset : offset + limit] if not is_held_back(each["meeting"])
         ]
         return {
             "results": shown,
@@ -171,6 +173,5 @@ def server_for(archive: Archive) -> MCPServer:
 
 
 def _line(meeting: str, fields: Page) -> Page:
-    start = fields["start"]
-    place = {"meeting": meeting, "time": clock(start), "start": start, "end": fields["end"]}
-    return place | {name: fields[name] for name in _OF_A_LINE if fields.get(name)}
+    known = {"meeting": meeting, "start": fields["start"], "end": fields["end"]}
+    return known | {name: fields[name] for name in _OF_A_LINE if fields.get(name)}

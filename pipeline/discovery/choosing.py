@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 
-from prosum.discovery.groups import Group, are_copies, look_into
+from prosum.discovery.groups import Group, are_copies, is_untimed, look_into
 from prosum.discovery.naming import (
     MAY_BE_STRAY,
     SUFFIXES,
@@ -85,8 +85,12 @@ class _Chooser:
                 "give it its recording's name, or pair them in a manifest"
             )
         tracks = self._tracks(has_transcript=transcript is not None)
+        script = self._script(transcript) if tracks else None
         if not tracks and not transcript:
-            return None
+            if not (untimed := self._tiers(list(filter(is_untimed, group.members)))):
+                return None
+            transcript = _only(untimed[0])
+            script = transcript.file
         date, date_is_guess = date_of(group.folder, group.stem)
         return Source(
             id,
@@ -94,7 +98,7 @@ class _Chooser:
             tracks,
             transcript.file if transcript else None,
             transcript.part if transcript else None,
-            self._script(transcript) if tracks else None,
+            script,
             title_of(group.folder, group.stem),
             date,
             tuple(self._notes(transcript, tracks)),

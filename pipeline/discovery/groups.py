@@ -1,5 +1,7 @@
 """The files that may belong to one meeting, and what only opening them can tell."""
 
+from prosum.transforms.utterances.untimed import is_conversation, read_words
+from prosum.transforms.transcripts.documents import NO_TIMES
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -46,7 +48,7 @@ class Group:
     @property
     def is_meeting(self) -> bool:
         by_name = self.having(Role.RECORDING, Role.PARTICIPANT, Role.TRANSCRIPT)
-        return bool(by_name) or any(map(is_transcript, self.members))
+        return bool(by_name) or any(is_transcript(m) or is_untimed(m) for m in self.members)
 
     @property
     def lacks_sure_transcript(self) -> bool:
@@ -98,6 +100,7 @@ class Look(NamedTuple):
     words: int = 0
     is_annotated: bool = False  # with labels or measurements
     only_starts: bool = False
+    is_conversation: bool = False  # though it has no times
 
 
 @lru_cache(maxsize=100_000)
@@ -105,10 +108,24 @@ def look_into(file: File) -> Look:
     try:
         meeting = read_transcript(Source(file.name, file.path, transcript=file))
     except InputError as error:
-        return Look(str(error).removeprefix(f"{file.path}: "), isinstance(error, NotATranscript))
+        look = Look(str(error).removeprefix(f"{file.path}: "), isinstance(error, NotATranscript))
+        return _untimed(file, look) if look.fault == NO_TIMES else look
     is_annotated = bool(meeting.labels or meeting.measured)
     words = int(meeting.word_counts.sum())
     return Look(None, False, len(meeting), words, is_annotated, meeting.ends_estimated)
+
+
+def _untimed(file: File, look: Look) -> Look:
+    try:
+        meeting = read_words(Source(file.name, file.path, script=file))
+    except InputError:
+        return look
+    words = int(meeting.word_counts.sum())
+    return look._replace(words=words, is_conversation=is_conversation(meeting))
+
+
+def is_untimed(member: Member) -> bool:
+    return member.role is Role.DOCUMENT and look_into(member.file).is_conversation
 
 
 def is_transcript(member: Member) -> bool:

@@ -205,7 +205,7 @@ def test_a_real_table_is_preferred_to_captions(folder):
     assert meetings(discover([folder("a.csv", "a.vtt")])) == {"a": ["a.csv"]}
 
 
-def test_untimed_text_is_a_script_only_beside_a_bare_recording(folder):
+def test_untimed_prose_is_a_script_only_beside_a_bare_recording(folder):
     found = discover([folder("a.wav", "a.txt", "b.wav", "b.vtt", "b.txt", "c.txt")])
     assert meetings(found) == {"a": ["a.wav", "a.txt"], "b": ["b.wav", "b.vtt"]}
     assert found.sources[0].transcript is None

@@ -7,7 +7,7 @@ from contextlib import suppress
 from prosum.transforms import storage
 from prosum.transforms.core.errors import InputError
 from prosum.transforms.core.records import Contents, Meeting, Source, Track
-from prosum.transforms.transcripts import read_transcript
+from prosum.transforms.utterances.untimed import read_words
 
 _EXCERPTS, _EXCERPT_BYTES = 8, 2**13
 _FEWEST_WORDS = 20  # two meetings may well be "Thank you." and no more
@@ -18,7 +18,7 @@ def contents_of(source: Source, transcript: Meeting | None = None) -> Contents:
     recordings = tuple(map(_recording, source.tracks))
     if source.transcript and not transcript:
         with suppress(InputError):
-            transcript = read_transcript(source)
+            transcript = read_words(source)
     if not transcript:
         return Contents(recordings)
     words = [token for line in transcript.tokens for token in line]

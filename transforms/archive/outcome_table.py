@@ -1,5 +1,6 @@
 """outcomes.parquet: every decision and action that the archive's pages list."""
 
+from prosum.transforms.core.wording import line_at
 import json
 
 import pyarrow as pa
@@ -17,6 +18,7 @@ _SCHEMA = pa.schema(
         **dict.fromkeys(("start", "end"), pa.float64()),
         **dict.fromkeys(("speaker", "text", "owner", "due"), pa.string()),
         **dict.fromkeys(("done", "recognized", "checked", "written"), pa.bool_()),
+        "line": pa.int64(),
         "kind": pa.string(),
     }
 )
@@ -63,6 +65,7 @@ def _rows(archive: Folder, meeting_id: str) -> list[Document]:
         current_outcome(meeting_id, each)
         | {"meeting": meeting_id, "title": summary["title"]}
         | {"date": summary["date"] or summary["modified"]}
+        | {"line": line_at(each["start"], summary["lines"]) if summary.get("lines") else None}
         for each in listed_in(summary)
         if each["kind"] != "point"
     ]

@@ -1,5 +1,6 @@
 """An action, as the lists across meetings have it."""
 
+from prosum.transforms.core.wording import place
 from typing import NamedTuple
 
 from prosum.transforms.core.records import Seconds
@@ -20,3 +21,8 @@ class Action(NamedTuple):
     due: str | None  # in the speaker's words
     done: bool
     written: bool  # a language model worded it
+    line: int | None  # of a transcript that has no times
+
+    @property
+    def place(self) -> str:
+        return place(self.start, [(self.start, self.line)] if self.line else ())

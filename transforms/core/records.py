@@ -16,6 +16,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Samples = NDArray[np.float32]  # mono, at SAMPLE_RATE, full scale is 1
+Lines = Sequence[tuple[Seconds, int]]  # of a file: where each starts, and its number
 Columns = Mapping[str, Floats]  # a value for each utterance; NaN where it is undefined
 
 SAMPLE_RATE = 16_000
@@ -72,6 +73,10 @@ class Source:
     def files(self) -> tuple[File, ...]:
         named = (*(track.file for track in self.tracks), self.transcript, self.script)
         return tuple(dict.fromkeys(file for file in named if file))
+
+    @property
+    def is_untimed(self) -> bool:
+        return bool(self.script and not self.tracks)
 
     @property
     def paths(self) -> list[str]:
@@ -199,6 +204,7 @@ class Meeting:
     contents: Contents = field(default_factory=Contents)
     inputs: Mapping[str, Any] = field(default_factory=dict)  # all that measuring it depended on
     written: Mapping[str, Any] = field(default_factory=dict)  # its minutes, as they are stored
+    lines: Lines = ()  # only if it has no times, and they were made up from its words
     shift: Seconds | None = None  # added to the transcript's own times; None if they are not used
 
     def __len__(self) -> int:

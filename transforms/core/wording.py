@@ -1,5 +1,6 @@
 """Times, lengths, dates and users' text, as every format shows them."""
 
+from bisect import bisect_right
 import os
 import re
 import shlex
@@ -7,7 +8,7 @@ import subprocess
 from collections.abc import Sequence
 from datetime import datetime
 
-from prosum.transforms.core.records import Seconds
+from prosum.transforms.core.records import Lines, Seconds
 
 # Controls drive terminals, direction overrides reorder the text around them, and a lone
 # surrogate (a file name that is not UTF-8) cannot be written at all.
@@ -24,6 +25,15 @@ def clock(seconds: Seconds) -> str:
     minutes, second = divmod(int(seconds), 60)
     hours, minute = divmod(minutes, 60)
     return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
+def line_at(seconds: Seconds, lines: Lines) -> int:
+    return lines[max(bisect_right(lines, seconds + 1e-3, key=lambda line: line[0]) - 1, 0)][1]
+
+
+def place(seconds: Seconds, lines: Lines) -> str:
+    """The moment or, in a transcript that has no times, the line."""
+    return f"line {line_at(seconds, lines)}" if lines else clock(seconds)
 
 
 def length(seconds: Seconds) -> str:

@@ -47,7 +47,7 @@ def _lines(
             due = f" (due: {text(each.due)})" if each.due else ""
             said = f"{owner}{text(each.text)}{due}" + " (a model's wording)" * each.written
             lines.append(
-                item.format("x" if each.done else " ", said, clock(each.start), text(each.id))
+                item.format("x" if each.done else " ", said, each.place, text(each.id))
             )
     return lines
 

@@ -1,5 +1,7 @@
 """A digest of many meetings, for a terminal or as Markdown, JSON or a page."""
 
+from prosum.transforms.core.records import Lines
+from prosum.transforms.core.wording import place
 import base64
 import json
 import re
@@ -44,6 +46,7 @@ class QuotedMeeting(NamedTuple):
     date: str
     date_is_guess: bool
     report: str | None  # its address, if the meeting has one
+    lines: Lines = ()
 
     @property
     def when(self) -> str:
@@ -80,6 +83,10 @@ class Point:
     @property
     def end(self) -> Seconds:
         return max(utterance.end for utterance in self.utterances)
+
+    @property
+    def place(self) -> str:
+        return place(self.start, self.meeting.lines)
 
     @property
     def speaker(self) -> str | None:
@@ -170,7 +177,7 @@ def for_terminal(digest: Digest) -> str:
             for point in points:
                 speaker = f"{point.speaker}: " if point.speaker else ""
                 status = f" ({point.status})" if point.status else ""
-                lines.append(wrapped(f"{clock(point.start):>8}  ", speaker + point.words + status))
+                lines.append(wrapped(f"{point.place:>8}  ", speaker + point.words + status))
     if reports := [meeting.report for meeting in digest.meetings if meeting.report]:
         lines += ["", "REPORTS", *reports]
     return "\n".join(lines)
@@ -180,7 +187,7 @@ def _markdown(digest: Digest) -> bytes:
     def line(point: Point) -> str:
         status = f" *({escape(point.status)})*" if point.status else ""
         speaker = f"**{escape(point.speaker)}:** " if point.speaker else ""
-        return f"- `{clock(point.start)}` {speaker}{escape(point.words)}{status}"
+        return f"- `{point.place}` {speaker}{escape(point.words)}{status}"
 
     blocks = [f"# {escape(digest.title)}", " · ".join(digest.facts)]
     blocks += [f"*{caveat}*" for caveat in digest.preface]

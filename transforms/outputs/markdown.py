@@ -22,7 +22,8 @@ def render(summary: Summary, written: Mapping[str, bytes]) -> bytes:
 
     def items(lines: Iterable[Passage | Quotation], are_tasks: bool = False) -> str:
         return "\n".join(
-            _item(line, are_tasks, "html" in summary.settings.formats) for line in lines
+            _item(line, opening.place(line), are_tasks, "html" in summary.settings.formats)
+            for line in lines
         )
 
     blocks = [_front_matter(summary), f"# {escape(opening.title)}", " · ".join(opening.facts)]
@@ -36,7 +37,7 @@ def render(summary: Summary, written: Mapping[str, bytes]) -> bytes:
     for outcomes in opening.outcomes:
         blocks += [f"## {outcomes.heading}", items(outcomes.quotations, outcomes.kind == "actions")]
     passages, first = outline.unquoted(summary.passages), outline.read_first(summary)
-    groups = outline.by_topic(passages, summary.sections)
+    groups = outline.by_topic(passages, summary.sections, opening.lines)
     topics = []
     for group in groups:
         detail = f" ({escape(group.detail)})" if group.detail else ""
@@ -56,7 +57,7 @@ def _front_matter(summary: Summary) -> str:
         "date": summary.date,
         "date_is_guess": summary.source.date_is_guess and "true",
         "about": summary.about and _yaml(summary.about),
-        "seconds": str(round(summary.meeting.seconds)),
+        "seconds": not summary.meeting.lines and str(round(summary.meeting.seconds)),
         "speakers": f"[{', '.join(_yaml(name) for name in speakers if name)}]",
     }
     return "\n".join(["---", *(f"{key}: {value}" for key, value in fields.items() if value), "---"])
@@ -67,9 +68,9 @@ def _yaml(text: str) -> str:
     return '"' + _UNSAFE_IN_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", plain(text)) + '"'
 
 
-def _item(line: Passage | Quotation, is_task: bool, is_linked: bool) -> str:
+def _item(line: Passage | Quotation, place: str, is_task: bool, is_linked: bool) -> str:
     box = ("[x] " if isinstance(line, Quotation) and line.done else "[ ] ") if is_task else ""
-    time = f"`{clock(line.start)}`"
+    time = f"`{place}`"
     if is_linked:
         time = f"[{time}]({REPORT}#t={round(line.start, 3):.10g})"
     speaker = f"**{escape(line.speaker)}:** " if line.speaker else ""

@@ -3,6 +3,7 @@
 The outcomes come first. Below them every line stands in time order, which is the order of play.
 """
 
+from prosum.transforms.core.wording import place
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -76,7 +77,7 @@ def meeting_page(
     lanes = timeline.lanes(meeting)
     lane_numbers = {lane.speaker: number for number, lane in enumerate(lanes)}
     lines = _lines(summary, passages, shifts, lane_numbers)
-    groups = outline.by_topic(passages, summary.sections, only_heading)
+    groups = outline.by_topic(passages, summary.sections, meeting.lines, only_heading)
     folder = os.fsencode(summary.source.id)
     depth = folder.count(b"/") + 1
     return page(
@@ -99,7 +100,8 @@ def meeting_page(
         lane_numbers=lane_numbers,
         curve=timeline.importance_curve(meeting, summary.ranking.scores),
         ticks=timeline.ticks(meeting.seconds),
-        used=summary.ranking.used,
+        used=[each for each in summary.ranking.used if each != "timing" or not meeting.lines],
+        place=partial(place, lines=meeting.lines),
         recordings=recordings,
         links={"../" * (depth + 1) + "index.html": "All meetings", **links},
         # Enough for the page to know its own folder, and too little to name it.
@@ -150,7 +152,7 @@ def _lines(
         ),
         key=lambda passage: (not _is_chosen(summary, passage), not passage.key, passage.rank),
     )
-    places = {passage: place for place, passage in enumerate(by_worth, 1)}
+    places = {passage: at for at, passage in enumerate(by_worth, 1)}
 
     def piece(row: int) -> dict[str, float]:
         utterance, shift = summary.meeting.utterances[row], shifts.get(row, 0)

@@ -3,13 +3,14 @@
 The opening is worded from what summary.json holds, so a stored summary reads like a fresh one.
 """
 
+from prosum.transforms.core.records import Lines
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from prosum.transforms.core.wording import calendar_date, clock, counted, length
+from prosum.transforms.core.wording import calendar_date, clock, counted, length, place
 from prosum.transforms.summary.records import Passage, Quotation, Section, Summary
 
 RECOGNIZED = "auto-transcribed"
@@ -51,6 +52,10 @@ class Opening:
     voices: str | None  # who spoke, which stands in for a subject that is not known
     caveats: tuple[str, ...]  # what a reader must know before trusting the rest
     outcomes: tuple[Outcomes, ...]  # none is empty
+    lines: Lines
+
+    def place(self, line: Passage | Quotation) -> str:
+        return place(line.start, self.lines)
 
 
 def opening_of(summary: Summary) -> Opening:
@@ -73,6 +78,7 @@ def stored_opening(content: Mapping[str, Any]) -> Opening:
         None if about else _voices(content),
         tuple(_caveats(content)),
         (*outcomes, *_points(minutes.get("points", ()), content["sections"])),
+        content.get("lines", ()),
     )
 
 
@@ -101,6 +107,8 @@ def _points(
 def _facts(content: Mapping[str, Any]) -> list[str]:
     shown = content.get("shown_seconds", content["summary_seconds"])
     facts = [f"{length(shown)} chosen from {length(content['seconds'])}"]
+    if content.get("lines"):
+        facts = [f"A transcript of {counted(content['lines'][-1][1], 'line')}"]
     if date := content["date"]:
         facts.insert(
             0, calendar_date(date) + (" (a guess)" if content.get("date_is_guess") else "")
@@ -147,7 +155,7 @@ def _caveats(content: Mapping[str, Any]) -> list[str]:
     if minutes := content.get("minutes"):
         caveats.append(
             f"A language model ({minutes['model']}) wrote these minutes from excerpts, and may "
-            "have erred or left things out. Each line gives the moment that it rests on."
+            "have erred or left things out. Each line points to the speech that it rests on."
         )
     elif reason := content.get("outcomes_not_sought"):
         caveats.append(_NOT_SOUGHT[reason])
@@ -170,7 +178,10 @@ def _trust_in_outcomes(content: Mapping[str, Any]) -> str:
 
 
 def by_topic(
-    passages: Sequence[Passage], sections: Sequence[Section], only_heading: str = "Highlights"
+    passages: Sequence[Passage],
+    sections: Sequence[Section],
+    lines: Lines,
+    only_heading: str = "Highlights",
 ) -> list[Group]:
     """Every passage once, in time order. No group is empty."""
     held: dict[int, list[Passage]] = {}
@@ -178,11 +189,12 @@ def by_topic(
         held.setdefault(passage.section, []).append(passage)
     if len(sections) == 1:
         return [Group(only_heading, None, tuple(own)) for own in held.values()]
-    return [_topic(sections[place], tuple(own)) for place, own in sorted(held.items())]
+    return [_topic(sections[at], tuple(own), lines) for at, own in sorted(held.items())]
 
 
-def _topic(section: Section, passages: tuple[Passage, ...]) -> Group:
+def _topic(section: Section, passages: tuple[Passage, ...], lines: Lines) -> Group:
     span = f"{clock(section.start)}–{clock(section.end)}"
+    span = f"From {place(section.start, lines)}" if lines else span
     if section.title:
         return Group(section.title, span, passages)
     names = _most_heard((passage.speaker, passage.end - passage.start) for passage in passages)

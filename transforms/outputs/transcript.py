@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from prosum.transforms.core.records import Utterance
-from prosum.transforms.core.wording import clock, length
+from prosum.transforms.core.wording import length, place
 from prosum.transforms.outputs import vtt
 from prosum.transforms.outputs.markdown import escape
 from prosum.transforms.summary.records import Summary
@@ -19,12 +19,12 @@ def render_text(summary: Summary, written: Mapping[str, bytes]) -> bytes | None:
     for paragraph in _paragraphs(said):
         first, text = paragraph[0], join_phrases([each.text or "" for each in paragraph])
         speaker = f"**{escape(first.speaker)}:** " if first.speaker else ""
-        blocks.append(f"`{clock(first.start)}` {speaker}{escape(text)}")
+        blocks.append(f"`{place(first.start, summary.meeting.lines)}` {speaker}{escape(text)}")
     return ("\n\n".join(blocks) + "\n").encode()
 
 
 def render_captions(summary: Summary, written: Mapping[str, bytes]) -> bytes | None:
-    if not (said := _said(summary)):
+    if summary.meeting.lines or not (said := _said(summary)):
         return None
     cues = (vtt.cue(number, utterance) for number, utterance in enumerate(said, 1))
     return ("\n\n".join(["WEBVTT", f"NOTE {' '.join(_caveats(summary))}", *cues]) + "\n").encode()

@@ -10,7 +10,9 @@ from prosum.transforms.outputs import outline
 from prosum.transforms.summary.records import Quotation, Summary
 
 
-def render(summary: Summary, written: Mapping[str, bytes]) -> bytes:
+def render(summary: Summary, written: Mapping[str, bytes]) -> bytes | None:
+    if summary.meeting.lines:
+        return None
     chosen = list(compress(summary.meeting.utterances, summary.shown))
     blocks = ["WEBVTT", *_notes(outline.opening_of(summary))]
     if any(utterance.recognized for utterance in chosen):

@@ -46,16 +46,16 @@ def render(summary: Summary, written: Mapping[str, bytes]) -> bytes:
     for outcomes in opening.outcomes:
         add(outcomes.heading, "Heading 1")
         if outcomes.kind == "actions":
-            _add_actions(document, outcomes.quotations)
+            _add_actions(document, outcomes.quotations, opening)
         else:
-            _add_lines(document, outcomes.quotations)
-    groups = outline.by_topic(outline.unquoted(summary.passages), summary.sections)
+            _add_lines(document, outcomes.quotations, opening)
+    groups = outline.by_topic(outline.unquoted(summary.passages), summary.sections, opening.lines)
     if groups:
         add("Highlights", "Heading 1")
     for group in groups:
         if len(summary.sections) > 1:
             add(group.heading, "Heading 2").add_run(f"  {_text(group.detail or '')}", _QUIET)
-        _add_lines(document, group.passages)
+        _add_lines(document, group.passages, opening)
     closing = "Chosen automatically by prosum. Excerpts can miss context."
     add(" ".join([closing, *outline.legend(groups)]), _NOTE)
     return _packed(document)
@@ -101,10 +101,10 @@ def _blank(title: str) -> Document:
     return document
 
 
-def _add_lines(document: Document, lines: Sequence[Passage | Quotation]) -> None:
+def _add_lines(document: Document, lines: Sequence[Passage | Quotation], opening: outline.Opening) -> None:
     for line in lines:
         paragraph = document.add_paragraph(style=_LINE)
-        paragraph.add_run(f"{clock(line.start)}\t", _QUIET)
+        paragraph.add_run(f"{opening.place(line)}\t", _QUIET)
         _add_speech(paragraph, line, outline.said(line))
 
 
@@ -116,7 +116,7 @@ def _add_speech(paragraph: Paragraph, line: Passage | Quotation, words: str) -> 
     paragraph.add_run(_text(words)).font.rtl = next(directions, "L") != "L" or None
 
 
-def _add_actions(document: Document, actions: Sequence[Quotation]) -> None:
+def _add_actions(document: Document, actions: Sequence[Quotation], opening: outline.Opening) -> None:
     """What is not known is an empty cell, for whoever keeps the minutes to fill in."""
     table = document.add_table(1, len(_ACTION_COLUMNS), "Table Grid")
     table.autofit = False
@@ -128,7 +128,7 @@ def _add_actions(document: Document, actions: Sequence[Quotation]) -> None:
         row = table.add_row()
         row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
         time, said, *rest = (cell.paragraphs[0] for cell in row.cells)
-        time.add_run(clock(action.start), _QUIET)
+        time.add_run(opening.place(action), _QUIET)
         _add_speech(said, action, action.text + (" (Checked)" if action.checked else ""))
         for paragraph, text in zip(
             rest, (action.owner, action.due, "Yes" * action.done), strict=True

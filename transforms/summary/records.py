@@ -115,6 +115,7 @@ class Summary:
             "speakers": list(dict.fromkeys(speakers)),
             "speakers_found": meeting.speakers_found,
             "caveats": list(meeting.caveats),
+            "lines": list(meeting.lines),
             "used": list(ranking.used),
             "notes": list(self.notes),
             "feature_weights": dict(ranking.feature_weights),

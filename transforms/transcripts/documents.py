@@ -19,6 +19,7 @@ from prosum.transforms.transcripts.decoding import Document
 from prosum.transforms.transcripts.pace import in_seconds, no_speech, pace_of
 from prosum.transforms.transcripts.times import BRACKETED_STAMP, STAMP, seconds_in
 
+NO_TIMES = "text with no times"
 _STAMPED = re.compile(
     rf"(?P<name>.{{0,100}}?)(?<![\d/])(?<!\d[:.,])(?P<bracket>[\[(<]?)(?P<start>{STAMP})"
     rf"(?:[\])]? ?(?:[-–—]{{1,3}}>?|→|,|\t|to) ?[\[(]?(?P<end>{STAMP}))?[\])>]?(?!\w)(?P<words>.*)"
@@ -54,7 +55,7 @@ def read(document: Document, source: Source) -> list[Utterance]:
         return captions.read(document, source)
     cues = stamped_turns(lines)
     if len(cues) < 2 and not any(cue.speaker or cue.end > 0 for cue in cues):
-        raise NotATranscript(f"{document.path}: text with no times")
+        raise NotATranscript(f"{document.path}: {NO_TIMES}")
     pace = pace_of(cues)
     messages = sum(any(_CHAT_OR_LOG.match(part or "") for part in cue[2:4]) for cue in cues)
     if 2 * messages > len(cues) or pace.per_word > (inf if pace.only_starts else _SLOWEST_LABEL):

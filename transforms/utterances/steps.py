@@ -1,5 +1,6 @@
 """The steps from a meeting's files to its measured utterances."""
 
+from prosum.transforms.utterances.untimed import read_words
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -47,7 +48,7 @@ class Read(Step[Source, Reading]):
 
     def process(self, source: Source) -> Reading:
         if not source.tracks:
-            return Reading(source, read_transcript(source))
+            return Reading(source, read_words(source))
         alone, may_align = Reading(source), self.settings.uses_speech_model
         if source.transcript and not (source.script == source.transcript and may_align):
             try:

@@ -139,7 +139,8 @@ def digest(
     def quoted(meeting: Stored) -> QuotedMeeting:
         entry, has_report = entry_of[meeting.id], REPORT in meeting.summary["files"]
         report = _address(archive.meeting(meeting.id, REPORT), output) if has_report else None
-        return QuotedMeeting(entry.id, entry.title, entry.date, entry.date_is_guess, report)
+        lines = tuple(map(tuple, meeting.summary.get("lines", ())))
+        return QuotedMeeting(entry.id, entry.title, entry.date, entry.date_is_guess, report, lines)
 
     def read(entries: list[Entry], least: int, words_each: int) -> list[Stored]:
         if strangers := filters.strangers_in(entries):

@@ -37,7 +37,10 @@ function linesOf(element) {
 // These three follow core/wording.py, so that the page agrees with the other files.
 const round = (number) => (number % 1 === 0.5 ? 2 * Math.round(number / 2) : Math.round(number));
 
+const fileLines = JSON.parse(document.querySelector("header").dataset.lines); // if it has no times
+
 function clock(seconds) {
+  if (fileLines.length) return `line ${(fileLines.findLast(([start]) => start <= seconds + 0.001) ?? fileLines[0])[1]}`;
   const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
   const padded = (number) => String(number).padStart(2, "0");
   return hours ? `${hours}:${padded(minutes)}:${padded(rest)}` : `${minutes}:${padded(rest)}`;
@@ -83,7 +86,8 @@ function showLength() {
   document.body.classList.toggle("everything", showsEverything());
   showLines(lines);
   for (const block of all(".mark")) block.classList.toggle("left-out", !isKept({ place: +block.dataset.place }));
-  const total = duration(secondsOf(pieces.filter((piece) => isKept(piece.line))));
+  const kept = pieces.filter((piece) => isKept(piece.line));
+  const total = fileLines.length ? `${kept.length} of ${pieces.length}` : duration(secondsOf(kept));
   for (const element of all(".total")) setText(element, total);
   byId("length")?.setAttribute("aria-valuetext", total);
 }
