@@ -62,8 +62,11 @@ def server_for(archive: Archive) -> MCPServer:
         is_held_back = cache(archive.lacks_strike)
         lines_of = cache(lambda meeting: archive.summary(meeting).get("lines", ()))
         shown = [
-            each | {"time": place(each["start"], lines_of(each["meeting"]))} if "start" in each else each
-            for each in lines[offset : offset + limit] if not is_held_back(each["meeting"])
+            each | {"time": place(each["start"], lines_of(each["meeting"]))}
+            if "start" in each
+            else each
+            for each in lines[offset : offset + limit]
+            if not is_held_back(each["meeting"])
         ]
         return {
             "results": shown,

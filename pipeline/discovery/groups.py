@@ -1,7 +1,5 @@
 """The files that may belong to one meeting, and what only opening them can tell."""
 
-from prosum.transforms.utterances.untimed import is_conversation, read_words
-from prosum.transforms.transcripts.documents import NO_TIMES
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -14,6 +12,8 @@ from prosum.transforms.core.errors import InputError, NotATranscript, TransientE
 from prosum.transforms.core.records import Source
 from prosum.transforms.storage import File
 from prosum.transforms.transcripts import read_transcript
+from prosum.transforms.transcripts.documents import NO_TIMES
+from prosum.transforms.utterances.untimed import is_conversation, read_words
 
 
 @dataclass(eq=False)

@@ -1,6 +1,5 @@
 """outcomes.parquet: every decision and action that the archive's pages list."""
 
-from prosum.transforms.core.wording import line_at
 import json
 
 import pyarrow as pa
@@ -10,6 +9,7 @@ from prosum.transforms.archive.layout import OUTCOMES, SUMMARY, Document, Folder
 from prosum.transforms.archive.parquet import decode_table, encode_table
 from prosum.transforms.archive.search.stored import Versions, current_outcome, listed_in
 from prosum.transforms.core.errors import StorageError
+from prosum.transforms.core.wording import line_at
 
 _VERSIONS = b"prosum_versions"  # of the summaries that it was made from
 _SCHEMA = pa.schema(

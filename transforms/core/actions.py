@@ -1,9 +1,9 @@
 """An action, as the lists across meetings have it."""
 
-from prosum.transforms.core.wording import place
 from typing import NamedTuple
 
 from prosum.transforms.core.records import Seconds
+from prosum.transforms.core.wording import place
 
 
 class Action(NamedTuple):

@@ -1,10 +1,10 @@
 """Times, lengths, dates and users' text, as every format shows them."""
 
-from bisect import bisect_right
 import os
 import re
 import shlex
 import subprocess
+from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import datetime
 

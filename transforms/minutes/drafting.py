@@ -29,18 +29,25 @@ class Line(NamedTuple):
     due: str | None = None
 
 
+def words_to_read(words: int, share: float) -> float:
+    return min(max(share * words, _READ_WHOLE), words)
+
+
+def words_to_write(meeting: Meeting) -> float:
+    return max(_FEWEST_WORDS, _WORDS_FOR_AN_HOUR * (meeting.seconds / 3600) ** 0.5)
+
+
 def shortlist(meeting: Meeting, ranking: Ranking, share: float) -> list[int]:
     """The rows that minutes are likeliest to rest on, whatever the summary's budget."""
     order = shortlist_order(meeting, ranking)
     words = meeting.word_counts[order]
-    is_taken = words.cumsum() - words < max(share * words.sum(), _READ_WHOLE)
+    is_taken = words.cumsum() - words < words_to_read(words.sum(), share)
     return sorted(order[is_taken & (words > 0)].tolist())
 
 
 def estimated_tokens(words: int, share: float) -> int:
     """With the prompt, and the lines' numbers and speakers."""
-    read = min(max(share * words, _READ_WHOLE), words)
-    return int(round(len(prompts.WRITE) / 4 + 1.6 * read, -2))
+    return int(round(len(prompts.WRITE) / 4 + 1.6 * words_to_read(words, share), -2))
 
 
 class Drafter:
@@ -52,8 +59,7 @@ class Drafter:
 
     def draft(self, rows: list[int]) -> tuple[str | None, list[Line]]:
         """The overview, if it passes its check, and the lines."""
-        words = max(_FEWEST_WORDS, _WORDS_FOR_AN_HOUR * (self._meeting.seconds / 3600) ** 0.5)
-        overviews, parts = zip(*self._parts(rows, words), strict=True)
+        overviews, parts = zip(*self._parts(rows, words_to_write(self._meeting)), strict=True)
         overview, lines = overviews[0], [line for part in parts for line in part]
         if not lines:
             raise TransientError("the writer cited no line of the meeting")

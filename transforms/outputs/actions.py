@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from prosum.transforms.core.actions import Action
-from prosum.transforms.core.wording import calendar_date, clock, plain
+from prosum.transforms.core.wording import calendar_date, plain
 from prosum.transforms.outputs.markdown import escape
 from prosum.transforms.storage.seals import BLANK, sealed, with_comment
 
@@ -46,9 +46,7 @@ def _lines(
             owner = f"{text(each.owner)}: " if each.owner else ""
             due = f" (due: {text(each.due)})" if each.due else ""
             said = f"{owner}{text(each.text)}{due}" + " (a model's wording)" * each.written
-            lines.append(
-                item.format("x" if each.done else " ", said, each.place, text(each.id))
-            )
+            lines.append(item.format("x" if each.done else " ", said, each.place, text(each.id)))
     return lines
 
 

@@ -1,7 +1,5 @@
 """A digest of many meetings, for a terminal or as Markdown, JSON or a page."""
 
-from prosum.transforms.core.records import Lines
-from prosum.transforms.core.wording import place
 import base64
 import json
 import re
@@ -12,9 +10,9 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from prosum.transforms.core.records import Seconds
+from prosum.transforms.core.records import Lines, Seconds
 from prosum.transforms.core.version import FORMAT_VERSION
-from prosum.transforms.core.wording import calendar_date, clock, counted, length, plain
+from prosum.transforms.core.wording import calendar_date, counted, length, place, plain
 from prosum.transforms.outputs.markdown import escape
 from prosum.transforms.outputs.outline import RECOGNIZED
 from prosum.transforms.outputs.page import page

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from prosum.transforms.core.wording import clock, counted, plain
+from prosum.transforms.core.wording import counted, plain
 from prosum.transforms.outputs import outline
 from prosum.transforms.outputs.names import HIGHLIGHTS, REPORT
 from prosum.transforms.summary.records import Passage, Quotation, Summary

@@ -3,7 +3,6 @@
 The outcomes come first. Below them every line stands in time order, which is the order of play.
 """
 
-from prosum.transforms.core.wording import place
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from prosum.transforms.core.records import Seconds, Utterance
+from prosum.transforms.core.wording import place
 from prosum.transforms.outputs import outline, reel, timeline
 from prosum.transforms.outputs.page import page
 from prosum.transforms.summary.records import Passage, Quotation, Summary

@@ -3,13 +3,13 @@
 The opening is worded from what summary.json holds, so a stored summary reads like a fresh one.
 """
 
-from prosum.transforms.core.records import Lines
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from prosum.transforms.core.records import Lines
 from prosum.transforms.core.wording import calendar_date, clock, counted, length, place
 from prosum.transforms.summary.records import Passage, Quotation, Section, Summary
 

@@ -15,7 +15,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from prosum.transforms.core.wording import clock, plain
+from prosum.transforms.core.wording import plain
 from prosum.transforms.outputs import outline, timeline
 from prosum.transforms.summary.records import Passage, Quotation, Summary
 
@@ -101,7 +101,9 @@ def _blank(title: str) -> Document:
     return document
 
 
-def _add_lines(document: Document, lines: Sequence[Passage | Quotation], opening: outline.Opening) -> None:
+def _add_lines(
+    document: Document, lines: Sequence[Passage | Quotation], opening: outline.Opening
+) -> None:
     for line in lines:
         paragraph = document.add_paragraph(style=_LINE)
         paragraph.add_run(f"{opening.place(line)}\t", _QUIET)
@@ -116,7 +118,9 @@ def _add_speech(paragraph: Paragraph, line: Passage | Quotation, words: str) -> 
     paragraph.add_run(_text(words)).font.rtl = next(directions, "L") != "L" or None
 
 
-def _add_actions(document: Document, actions: Sequence[Quotation], opening: outline.Opening) -> None:
+def _add_actions(
+    document: Document, actions: Sequence[Quotation], opening: outline.Opening
+) -> None:
     """What is not known is an empty cell, for whoever keeps the minutes to fill in."""
     table = document.add_table(1, len(_ACTION_COLUMNS), "Table Grid")
     table.autofit = False

@@ -1,6 +1,5 @@
 """The steps from a meeting's files to its measured utterances."""
 
-from prosum.transforms.utterances.untimed import read_words
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +18,7 @@ from prosum.transforms.utterances import fitting
 from prosum.transforms.utterances.assemble import assemble, with_prosody
 from prosum.transforms.utterances.measure import Pass, pass_over
 from prosum.transforms.utterances.spans import Span, plan_spans
+from prosum.transforms.utterances.untimed import read_words
 
 _TABLES = (".csv", ".tsv", ".parquet", ".xlsx")
 _WORTH_SAYING, _WORTH_FILLING = 0.1, 0.25  # shares of the sound that a transcript skips
