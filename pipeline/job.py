@@ -53,6 +53,8 @@ def begin(job: Job) -> None:
 def carry_out(job: Job, runner: "Runner | None") -> Tally | None:
     """None if a cluster was given the work and is not waited for."""
     run, due, tally = job.run, job.plan.due, job.plan.tally(job.found)
+    if runner and run.settings.writer == "local":
+        runner = runner.with_one_model()
     try:
         # A Flex Template's launcher fails unless it is given a job, even an empty one.
         if runner and not runner.is_local and (due or runner.builds_template):

@@ -31,7 +31,7 @@ def _effort(source: Source, settings: Settings) -> float:
     minutes = sum(
         file.size / (_PCM_BYTES if file.name.lower().endswith(_PCM_SUFFIXES) else _COMPRESSED_BYTES)
         for file in {track.file for track in source.tracks}
-    )
+    ) + (settings.writer == "local")
     if settings.transcribe in ("highlights", "all") or (
         source.script and settings.uses_speech_model
     ):
@@ -58,7 +58,8 @@ def _weight(source: Source, settings: Settings, workers: int) -> float:
 
 def lane_count(sources: list[Source], settings: Settings, workers: int) -> int:
     """How many processes share the workers. Each costs a second to start and 350 MB."""
-    if settings.uses_speech_model:  # each would load the model, which has threads of its own
+    # Each would load the model, which has threads of its own.
+    if settings.uses_speech_model or settings.writer == "local":
         return 1
     work = sum(_weight(source, settings, 1) for source in sources)
     worthwhile = min(len(sources) // _LEAST_MEETINGS_IN_LANE, int(work / _LEAST_WORK_IN_LANE))

@@ -21,6 +21,7 @@ from apache_beam.runners import create_runner
 from prosum.transforms import storage
 from prosum.transforms.core.errors import TransientError, UsageError
 from prosum.transforms.core.process import cores
+from prosum.transforms.core.reporting import log
 
 _LOCAL_RUNNERS = ("direct", "fnapi", "switchingdirect")
 
@@ -91,6 +92,16 @@ class Runner:
             or options.view_as(StandardOptions).no_wait_until_finish
             or options.get_all_options().get("dry_run")
         )
+
+    def with_one_model(self) -> "Runner":
+        """One process on each machine, for a model that fills its memory and its cores."""
+        if self.name == "dataflow":
+            return Runner((*self.arguments, "--experiments=no_use_multiple_sdk_containers"))
+        mode = self.options().view_as(DirectOptions).direct_running_mode
+        if self.is_local and mode == "multi_processing" and self.workers > 1:
+            log.warning("Using one worker process, since each would hold the writer's model.")
+            return Runner((*self.arguments, "--direct_num_workers=1"))
+        return self
 
     def check_reachable(self, paths: list[str]) -> None:
         """Fail here, rather than on every worker once the job has started."""
