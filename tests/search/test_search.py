@@ -34,6 +34,11 @@ PAIRS = [
     ("ميزانية", "ناقشنا المِيزانية اليوم"),
     ("istanbul", "İstanbul için bir karar var."),
     ("e-mail", "Send an e‑mail."),
+    ("824", "Release 8.24 is out."),
+    ("SD-JWT", "We issue an SDJWT."),
+    ("oauth2", "It needs O-Auth2."),
+    ("Etat", "Der Messeetat ist nicht das Problem."),
+    ("Messe", "Der Messeetat ist nicht das Problem."),
 ]
 
 
@@ -53,6 +58,10 @@ def texts(archive, query):
 @pytest.mark.parametrize(("query", "text"), PAIRS)
 def test_case_accents_and_endings_are_ignored_in_any_script(languages, query, text):
     assert texts(languages, query) == [text]
+
+
+def test_joining_and_dividing_words_finds_no_strangers(languages):
+    assert texts(languages, '"824"') == texts(languages, "82") == texts(languages, "lease") == []
 
 
 def test_operators_and_markup_are_words(languages):

@@ -81,6 +81,13 @@ def test_a_loop_is_broken_but_a_repeated_word_is_not():
     assert looping([9, 1, 2, 3, 1, 2, 3]) == [1]
 
 
+def test_a_run_of_digits_keeps_its_length():
+    one, comma, zero = digits = 1, 2, 3
+    assert looping([one, *[zero] * 9], set(digits)) == []
+    assert looping([one, *[comma, zero, zero, zero] * 3], set(digits)) == []
+    assert zero in looping([zero] * 24, set(digits))
+
+
 def test_tokens_are_timed_in_order_whatever_a_stray_glance():
     attention = np.repeat(np.eye(3), [2, 3, 4], axis=1) / 3
     attention[0, 7] = 0.9

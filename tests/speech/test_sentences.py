@@ -71,6 +71,9 @@ def test_sentences_run_across_pauses_but_not_across_speakers():
     ("turns", "expected"),
     [
         (["Ask Tom and.", "The rest,", "Ana too."], ["Ask Tom and the rest, Ana too."]),
+        (["Here is a.", "Overview of it."], ["Here is a overview of it."]),
+        (["Ask Tom and.", "Sarah."], ["Ask Tom and Sarah."]),
+        (["It is old. let me,, see, i.e. look."], ["It is old.", "Let me, see, i.e. look."]),
         (["We take steps.", "To mend it."], ["We take steps to mend it."]),
         (["We take steps.", "The rest waits."], ["We take steps.", "The rest waits."]),
         (["It is small and."], ["It is small and"]),

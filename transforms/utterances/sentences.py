@@ -1,9 +1,11 @@
 """Words for a whole meeting, whose utterances then follow its sentences rather than its pauses."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, pairwise
 from operator import attrgetter
+from string import punctuation
 
 import numpy as np
 
@@ -14,7 +16,9 @@ from prosum.transforms.core.steps import Step
 from prosum.transforms.speech.recognition.cache import WordCache
 from prosum.transforms.speech.recognition.models import recognizer_identity
 from prosum.transforms.speech.recognition.steps import Recognizing, with_known_words
-from prosum.transforms.text.english import STOP_WORDS
+from prosum.transforms.text.english import STOP_WORDS, TIMES
+from prosum.transforms.text.background import english_background
+from prosum.transforms.text.phrases import WordClass, _lexicon
 from prosum.transforms.text.sentences import ends_sentence, is_capitalized
 from prosum.transforms.text.unfinished import is_never_last, is_unfinished, without_false_stop
 from prosum.transforms.transcripts.cues import CueRules, utterances_from_cues
@@ -23,6 +27,8 @@ from prosum.transforms.utterances.assemble import unmeasured
 _WHOLE = 0.9  # of the speech; a meeting that is measured again may turn out to have a little more
 _MARGIN = 0.3  # seconds around a sentence, as its words' times are estimates
 _LONGEST_HESITATION = 3.0  # seconds after "the" or "and"; any longer, and the sentence was given up
+_ARTICLES = ("a", "an", "the", "my", "our", "your", "their")
+_COMMAS = re.compile(",,+")
 _UNKNOWN_RECOGNIZER = "an earlier run"
 
 
@@ -81,6 +87,13 @@ def sentences_of(heard: Sequence[Utterance]) -> list[Utterance]:
 def _mended(heard: list[Utterance]) -> list[Utterance]:
     """A recognizer ends each turn with a guess, not knowing whether its speaker goes on."""
     cues = [each._replace(start=each.words[0].start, end=each.words[-1].end) for each in heard]
+    cues = list(map(_with_capitals, cues))
+    names = {
+        word.text.strip(punctuation)
+        for cue in cues
+        for before, word in pairwise(cue.words)
+        if not ends_sentence(before.text)
+    }
     for row, after in enumerate([*cues[1:], None]):
         last = cues[row].words[-1].text
         pause = _LONGEST_HESITATION if is_never_last(last) else CueRules().pause
@@ -88,7 +101,10 @@ def _mended(heard: list[Utterance]) -> list[Utterance]:
         first = after.words[0].text if after and is_near else None
         last = without_false_stop(last, first)
         if after and first is not None:
-            if is_unfinished(last) and is_capitalized(first) and first.lower() in STOP_WORDS:
+            bare = first.strip(punctuation)
+            is_noun = last.lower() in _ARTICLES and bare not in names and _is_common(bare)
+            is_ordinary = is_noun or bare.lower() in STOP_WORDS
+            if is_unfinished(last) and is_capitalized(first) and is_ordinary:
                 cues[row + 1] = _opening_with(after, first.lower())
         elif last.endswith(","):
             last = f"{last[:-1]}."
@@ -97,6 +113,26 @@ def _mended(heard: list[Utterance]) -> list[Utterance]:
             first = cues[row].words[0].text
             cues[row] = _opening_with(cues[row], first.capitalize() if first.islower() else first)
     return cues
+
+
+def _with_capitals(cue: Utterance) -> Utterance:
+    """Moonshine now and then goes on in small letters after a stop, or doubles a comma."""
+    text, words, at = _COMMAS.sub(",", cue.text or ""), [], 0
+    for before, word in pairwise([cue.words[0]._replace(text="-"), *cue.words]):
+        own = _COMMAS.sub(",", word.text)
+        at = max(text.find(own, at), at)
+        if own.islower() and text[at - 1 : at + 1] == f" {own[0]}" and ends_sentence(before.text, own):
+            own = own[0].upper() + own[1:]
+            text = text[:at] + own[0] + text[at + 1 :]
+        words.append(word._replace(text=own))
+        at += len(own)
+    return cue._replace(text=text, words=tuple(words))
+
+
+def _is_common(word: str) -> bool:
+    """An English word that is seldom a name."""
+    is_known = word.lower() in english_background().spread
+    return is_known and word.lower() not in TIMES and _lexicon().get(word.lower()) != WordClass.NAME
 
 
 def _opening_with(cue: Utterance, text: str) -> Utterance:

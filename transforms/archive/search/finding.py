@@ -20,6 +20,7 @@ from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.query import Part
 from prosum.transforms.archive.search.segment import DATABASE, Entry, Segment, in_memory
 from prosum.transforms.archive.search.stored import current_versions
+from prosum.transforms.archive.search.terms import JOINED, joined
 from prosum.transforms.core.errors import StorageError
 from prosum.transforms.core.reporting import log
 from prosum.transforms.text.language import stem
@@ -29,6 +30,10 @@ _MATCHES = """
 SELECT level, voice, row FROM said CROSS JOIN lines ON lines.id = said.rowid
 WHERE said MATCH ? {} ORDER BY said.rowid
 """
+# Languages that write "Messebudget" as one word. In others, "range" is not meant in "strange".
+_COMPOUNDING = ("danish", "dutch", "finnish", "german", "norwegian", "swedish")
+_COMPOUNDS = "SELECT term FROM forms WHERE language = ? AND (stem GLOB ? OR term GLOB ?)"
+_SHORTEST_PART = 4  # letters
 _MOST_PARTIAL = 30_000  # lines that are weighed when none has every word
 
 
@@ -61,16 +66,23 @@ class _Reader:
             raise _Damaged(self.segment.name) from error
 
     def forms(self, term: str) -> set[str]:
-        """The terms here that share this one's stem."""
+        """The terms here that share this one's stem, are compounds of it, or are it divided."""
         statement = "SELECT term FROM forms WHERE language = ? AND stem = ?"
-        found = (self._rows(statement, name, stem(term, name)) for name in self.segment.languages)
+        found = [self._rows(statement, JOINED, term)]
+        for name in self.segment.languages:
+            found.append(self._rows(statement, name, root := stem(term, name)))
+            if name in _COMPOUNDING and len(root) >= _SHORTEST_PART:
+                found.append(self._rows(_COMPOUNDS, name, f"???*{root}", f"{term}???*"))
         return {term, *(form for rows in found for (form,) in rows)}
 
     def expression(self, part: Part, by_stem: bool) -> str:
         """Terms hold only letters and digits, so FTS5 sees no syntax but ours."""
         *opening, last = part.terms
-        endings = self.forms(last) if by_stem and not part.is_quoted else [last]
-        return "({})".format(" OR ".join(f'"{" ".join([*opening, end])}"' for end in endings))
+        is_loose = by_stem and not part.is_quoted
+        phrases = [" ".join([*opening, end]) for end in (self.forms(last) if is_loose else [last])]
+        if is_loose and (whole := joined(part.terms)):
+            phrases += self.forms(whole)
+        return "({})".format(" OR ".join(f'"{phrase}"' for phrase in phrases))
 
     def matches(self, parts: Sequence[Part], by_stem: bool) -> Iterator[tuple[int, Entry, int]]:
         """The level, meeting and row of each line that has all the parts, best first."""
@@ -123,8 +135,9 @@ class Index:
 
     def forms(self, parts: Sequence[Part]) -> set[str]:
         """Every term by which a line may have matched."""
-        ends = {part.terms[-1] for part in parts if not part.is_quoted}
-        found = (reader.forms(term) for reader in self._readers for term in ends)
+        loose = [part.terms for part in parts if not part.is_quoted]
+        ends = {end for each in loose for end in (each[-1], joined(each)) if end}
+        found = (f.split() for reader in self._readers for end in ends for f in reader.forms(end))
         return {term for part in parts for term in part.terms}.union(*found)
 
     def with_all(self, parts: Sequence[Part]) -> Iterator[Place]:

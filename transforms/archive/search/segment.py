@@ -19,12 +19,12 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from prosum.transforms.archive.search.stored import Stored, Versions
-from prosum.transforms.archive.search.terms import spelled, stems
+from prosum.transforms.archive.search.terms import JOINED, joinings, spelled, stems
 from prosum.transforms.core.words import split_words
 from prosum.transforms.text.language import language_of
 
 # Raise when the files or the terms change: indexes are then built again.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 DATABASE, CHOSEN, REST = ".sqlite", ".chosen.js", ".rest.js"
 _LEVELS = 20
 
@@ -38,6 +38,7 @@ CREATE TABLE forms (language, stem, term, PRIMARY KEY (language, stem, term)) WI
 CREATE VIRTUAL TABLE said USING fts5(terms, content='', columnsize=0, tokenize='ascii');
 INSERT INTO said (said, rank) VALUES ('hashsize', 64000000);
 """
+_LANGUAGES = "SELECT DISTINCT language FROM forms WHERE language != ?"
 
 
 class Entry(NamedTuple):
@@ -167,6 +168,8 @@ def _fill(database: sqlite3.Connection, meetings: Sequence[Stored], entries: lis
         enumerate((text for found in levels for _, _, text in found), 1),
     )
     forms = {form for name, terms in vocabularies.items() for form in stems(terms, name)}
+    for meeting in meetings:
+        forms |= joinings(" ".join(line.text or "" for line in meeting.lines))
     database.executemany("INSERT INTO forms VALUES (?, ?, ?)", sorted(forms))
 
 
@@ -182,7 +185,7 @@ def build(meetings: Sequence[Stored], versions: Versions) -> tuple[Segment, dict
         segment = Segment(
             name_for(entries),
             entries,
-            [name for (name,) in database.execute("SELECT DISTINCT language FROM forms")],
+            [name for (name,) in database.execute(_LANGUAGES, [JOINED])],
             database.execute("SELECT count(*) FROM lines").fetchone()[0],
             {suffix: len(content) for suffix, content in files.items()},
         )

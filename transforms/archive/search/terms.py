@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import regex
@@ -24,6 +24,8 @@ _TERM = regex.compile(
 )
 UNSPACED = regex.compile(f"[{_UNSPACED}]")
 _WORD_OR_GAP = regex.compile(rf"{UNSPACED.pattern}\p{{M}}*|(?:(?!{UNSPACED.pattern})\w)+|\W+")
+_DIVIDED = regex.compile(r"\b\w++(?:[\p{Pd}.,:/&]\w++)+")
+JOINED = ""  # in place of a language
 
 _LANGUAGE_OF_SCRIPT = {
     "ARABIC": "arabic",
@@ -53,6 +55,18 @@ def spelled(text: str) -> str:
 
 def terms(text: str) -> list[str]:
     return spelled(text).split()
+
+
+def joined(parts: Sequence[str]) -> str | None:
+    """Terms as one word, as "SD-JWT" may be written. "1.5" is too short to be taken for "15"."""
+    whole = "".join(parts)
+    return whole if len(parts) > 1 and len(whole) > 2 and not UNSPACED.search(whole) else None
+
+
+def joinings(text: str) -> set[tuple[str, str, str]]:
+    """Like `stems`, for the words that a hyphen or a stop divides: "824" stands for "8 24"."""
+    divided = map(terms, set(_DIVIDED.findall(text)))
+    return {(JOINED, whole, " ".join(parts)) for parts in divided if (whole := joined(parts))}
 
 
 def with_matches(text: str, matched: set[str]) -> list[tuple[str, bool]]:

@@ -33,7 +33,13 @@ function asSaid(typed, isQuoted) {
   const last = typed.at(-1);
   const [root, ending] = isQuoted || /\d$/.test(last) ? [last, ENDS_WORD] : rootOf(last);
   const words = typed.with(-1, root);
-  return { words, said: new RegExp(inARow(words.with(0, startsWord(words[0]))) + ending, "u") };
+  const exact = inARow(words.with(0, startsWord(words[0])));
+  if (isQuoted || words.join("").length < 3) return { words, said: new RegExp(exact + ending, "u") };
+  // "824" is also "8.24", and "SD-JWT" is "SDJWT". A long word may end a compound: "Messebudget".
+  const pieces = words.flatMap((word) => word.match(/\d|\D+/gu));
+  const joined = pieces.with(0, startsWord(pieces[0])).join("[-.,:/&]?");
+  const compound = /^\p{L}{6,}$/u.test(words.join(" ")) ? [`${root}(?<=\\p{L}{4}${root})`] : [];
+  return { words: pieces, said: new RegExp(`(?:${[...new Set([exact, joined]), ...compound].join("|")})${ending}`, "u") };
 }
 
 // How they are found in a row: anywhere in a word, but numbers whole.

@@ -1,7 +1,7 @@
 """Greedy decoding, and word times from where the decoder listened."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from pathlib import Path
@@ -29,6 +29,8 @@ _RUN_ON, _FOR_MARKS = 20, 2.0  # tokens, logits
 _WORTH_HEARING, _AGAINST_END = 1.5, 5.0  # seconds, logits
 _PASSED_OVER = 2.5  # seconds from one word to the next, which may be another language
 _MOST_REPEATED = 4  # a token may come so often in a row; a phrase, half as often
+_LONGEST_NUMBER = 24  # tokens; "1,000,000,000" and "five five five five five" are no loops
+_OF_NUMBERS = re.compile(r"▁?(?:\d|[,.-]|zero|one|two|three|four|five|six|seven|eight|nine)?", re.I)
 
 
 @dataclass
@@ -57,6 +59,7 @@ class Moonshine:
         self._tokenizer = Tokenizer.from_file(str(Path(folder, "tokenizer.json")))
         vocabulary = self._tokenizer.get_vocab(with_added_tokens=False)
         self._marks = [vocabulary[mark] for mark in ",.?"]
+        self._of_numbers = {n for piece, n in vocabulary.items() if _OF_NUMBERS.fullmatch(piece)}
         self._unspoken = np.array([n for piece, n in vocabulary.items() if _UNSPOKEN.search(piece)])
 
     def languages_of(self, window: Window) -> dict[str, float]:
@@ -97,7 +100,7 @@ class Moonshine:
         tokens = decoding.tokens
         if len(tokens) + 1 == decoding.most_tokens:
             return _END
-        logits[self._unspoken] = logits[looping(tokens)] = -np.inf
+        logits[self._unspoken] = logits[looping(tokens, self._of_numbers)] = -np.inf
         # Some of what it learned from has no punctuation, and a clip that starts so goes on so.
         if tokens and set(self._marks).isdisjoint(tokens[-_RUN_ON:]):
             logits[self._marks] += _FOR_MARKS
@@ -124,12 +127,14 @@ def _prepared(clip: Samples) -> Samples:
     return np.pad(clip * (_LEVEL / (clip.std() + 1e-6)), (0, max(_SHORTEST - len(clip), 0)))
 
 
-def looping(tokens: list[int]) -> list[int]:
+def looping(tokens: list[int], of_numbers: Set[int] = frozenset()) -> list[int]:
     """The tokens that would carry on a loop, which greedy decoding never leaves by itself."""
     found = []
     for period in range(1, len(tokens) // 2 + 1):
         if tokens[-1] == tokens[-1 - period]:
             times = max(2, _MOST_REPEATED + 1 - period)
+            if of_numbers >= set(tokens[-period:]):
+                times = max(times, _LONGEST_NUMBER // period)
             if tokens[-period * times :] == tokens[-period:] * times:
                 found.append(tokens[-period])
     return found
