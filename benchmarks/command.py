@@ -12,7 +12,7 @@ _LAUNCHER = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, usage.ru_stime)
 """
 
 
@@ -20,6 +20,7 @@ class Cost(NamedTuple):
     cpu: float  # seconds, with those of its own children
     wall: float
     peak_megabytes: float  # of its largest process
+    kernel: float = 0  # of the CPU seconds
 
 
 def prosum(*arguments: object, program: str | None = None) -> Cost:
@@ -28,5 +29,5 @@ def prosum(*arguments: object, program: str | None = None) -> Cost:
     result = subprocess.run([sys.executable, "-c", _LAUNCHER, *command], capture_output=True)
     if result.returncode:
         sys.exit(os.fsdecode(result.stderr))
-    cpu, peak = map(float, result.stdout.split())
-    return Cost(cpu, time.perf_counter() - started, peak)
+    cpu, peak, kernel = map(float, result.stdout.split())
+    return Cost(cpu, time.perf_counter() - started, peak, kernel)

@@ -4,7 +4,7 @@ Each commit is installed over this environment's libraries. The two commands tak
 short run that compiles their kernels, and each one's least counts.
 
 `tables` is real speech as WAV, repeated, with a table of synthetic turns and no text. `bare` is
-AMI's ES2002a as M4A, with `--transcribe all` and the default formats.
+AMI's ES2002a as M4A, with `--transcribe all --asr-model moonshine` and the default formats.
 """
 
 import argparse
@@ -25,6 +25,7 @@ from benchmarks.encoding import FORMATS, HOUR, encode
 from prosum.transforms.core.records import SAMPLE_RATE, Samples
 
 CHECKOUT = Path(__file__).parents[1]
+_FAST = "--transcribe=all --asr-model=moonshine"
 _WARM_UP = 30 * SAMPLE_RATE
 
 
@@ -76,7 +77,7 @@ def bare_inputs(scratch: str, seconds: int) -> dict[str, Path]:
 
 def cpu_of(program: str, inputs: Path, option: str) -> float:
     output = inputs.with_suffix(".out")
-    cost = prosum("summarize", inputs, "--output", output, option, program=program)
+    cost = prosum("summarize", inputs, "--output", output, *option.split(), program=program)
     if len(list(output.glob("meetings/*/summary.json"))) != len({p.stem for p in inputs.iterdir()}):
         sys.exit(f"{program} did not summarize every meeting")
     shutil.rmtree(output)
@@ -96,7 +97,7 @@ def main() -> None:
     head = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=CHECKOUT, text=True).strip()
     kinds = {
         "tables": (table_inputs, given.tables_seconds, given.tables_commit, "--formats=md"),
-        "bare": (bare_inputs, given.bare_seconds, given.bare_commit, "--transcribe=all"),
+        "bare": (bare_inputs, given.bare_seconds, given.bare_commit, _FAST),
     }
     print("| Input | Commit | Its CPU s | The latest's | Ratio | Each round |")
     print("| --- | --- | ---: | ---: | ---: | --- |")

@@ -35,6 +35,7 @@ from prosum.transforms.speech.recognition.models import folder_of
 from prosum.transforms.text.english import FILLERS
 
 _ES2002A_FROM = 120  # seconds into the meeting
+_FAST = ("--transcribe", "all", "--accurate-model", "none")
 _MIXES = (
     ("en-0 en-1", "fr-0 fr-1 fr-2"),
     ("pt-0 pt-1", "en-2", "fr-3", "en-3 en-4", "pt-2"),
@@ -107,7 +108,7 @@ def whole_command(minutes: str = "60", *core_counts: str) -> None:
         available = sorted(os.sched_getaffinity(0))
         for count in core_counts or ("1", "2"):
             os.sched_setaffinity(0, available[: int(count)])  # the command inherits it
-            cost = prosum("summarize", path, "-o", f"{scratch}/{count}", "--transcribe", "all")
+            cost = prosum("summarize", path, "-o", f"{scratch}/{count}", *_FAST)
             walls.append(cost.wall)
             print(
                 f"{minutes} min on {count} core(s): {cost.cpu:.1f} CPU s, "

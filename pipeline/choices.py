@@ -12,6 +12,7 @@ from prosum.transforms.core.settings import (
     NORMALIZATIONS,
     TRANSCRIBE_MODES,
     Budget,
+    Glossary,
     Settings,
     budget_among,
 )
@@ -19,8 +20,9 @@ from prosum.transforms.minutes.server import check_address
 from prosum.transforms.outputs import FORMATS
 from prosum.transforms.ranking import RANKERS
 from prosum.transforms.ranking.trained import load_trained, ranker_for
-from prosum.transforms.speech.recognition.models import require_speech
+from prosum.transforms.speech.recognition.models import ACCURATE, require_speech
 from prosum.transforms.speech.speakers.models import require_speaker_model
+from prosum.transforms.text import glossary
 from prosum.transforms.transcripts.decoding import read_document
 
 Path = str | os.PathLike[str]
@@ -41,6 +43,8 @@ class Options(TypedDict, total=False):
     transcribe: Literal["highlights", "all", "none"] | None
     asr_model: str | None
     asr_language: str | None
+    accurate_model: str | None
+    glossary: Path | None
     writer: str | None
     writer_model: str | None
     writer_reads: float | None
@@ -66,6 +70,8 @@ def settings_from(formats: Sequence[str] | None = None, /, **options: Unpack[Opt
         transcribe=options.get("transcribe"),
         asr_model=options.get("asr_model"),
         asr_language=options.get("asr_language"),
+        accurate_model=_accurate_model(options),
+        glossary=_glossary(options.get("glossary")),
     )
     settings = _with_writer(settings, options)
     _require_among("ranker", [ranker], tuple(RANKERS))
@@ -86,6 +92,24 @@ def settings_from(formats: Sequence[str] | None = None, /, **options: Unpack[Opt
     if ranker != "walk" and normalize is not None:
         raise UsageError(f"--normalize is for --ranker walk; {ranker} would not use it")
     return settings
+
+
+def _accurate_model(options: Options) -> str | None:
+    """--asr-model alone is one model for everything."""
+    name, hears_all = options.get("accurate_model"), options.get("transcribe") == "all"
+    if name is None:
+        return ACCURATE if hears_all and not options.get("asr_model") else None
+    if name != "none" and not hears_all:
+        raise UsageError("--accurate-model is for --transcribe all")
+    return None if name == "none" else name
+
+
+def _glossary(path: Path | None) -> Glossary:
+    if path is None:
+        return Glossary()
+    if not (file := storage.stat(storage.absolute(os.fspath(path)))):
+        raise UsageError(f"--glossary {path}: no such file")
+    return glossary.parse(read_document(file).text, os.fspath(path))
 
 
 def _with_writer(settings: Settings, options: Options) -> Settings:

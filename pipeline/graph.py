@@ -10,7 +10,7 @@ from prosum.transforms.core.records import Kinds, Meeting, Source
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.steps import Flow, One, result_of
 from prosum.transforms.summary.records import Summary
-from prosum.transforms.summary.steps import Compose, Rank, RecognizeChosen, Write
+from prosum.transforms.summary.steps import Compose, HearAgain, Rank, RecognizeChosen, Write
 from prosum.transforms.utterances.scripts import AlignScript, FindScriptsSpeech
 from prosum.transforms.utterances.sentences import RecallWords, Recognize
 from prosum.transforms.utterances.steps import (
@@ -57,6 +57,8 @@ def summarized(
     choices = meetings | Rank(settings)  # normalize, score, walk, select
     if settings.transcribe == "highlights":
         choices = choices | RecognizeChosen(settings, cache)  # *
+    elif settings.transcribe == "all" and settings.accurate_model:
+        choices = choices | HearAgain(settings, cache)  # * the shortlist, with the accurate model
     if settings.writes:
         choices = choices | Write(settings)  # minutes, checked against what they cite
     return choices | Compose(settings, cache)

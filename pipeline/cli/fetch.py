@@ -3,7 +3,13 @@
 import argparse
 
 from prosum.cli import options
-from prosum.transforms.speech.recognition.models import DETECTOR, ENGLISH, MULTILINGUAL, folder_of
+from prosum.transforms.speech.recognition.models import (
+    ACCURATE,
+    DETECTOR,
+    ENGLISH,
+    MULTILINGUAL,
+    folder_of,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,10 +20,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "models",
         nargs="*",
-        default=[ENGLISH, DETECTOR, MULTILINGUAL],
+        default=[ENGLISH, DETECTOR, ACCURATE, MULTILINGUAL],
         metavar="MODEL",
         help=f"as for --asr-model (default: all that --transcribe may need: {ENGLISH} for English, "
-        f"{DETECTOR} to detect the language, and {MULTILINGUAL} for other languages)",
+        f"{DETECTOR} to detect the language, {ACCURATE} for the lines that are shown, and "
+        f"{MULTILINGUAL} for other languages)",
     )
 
 

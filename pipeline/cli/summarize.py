@@ -72,6 +72,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     models = parser.add_argument_group("speech and voice models")
     options.add_speech(parser, models, TRANSCRIBE_MODES)
     models.add_argument(
+        "--accurate-model",
+        metavar="NAME|DIR|none",
+        help="the Whisper model that hears the shown lines again, with --transcribe all "
+        "(default: turbo, or none with --asr-model)",
+    )
+    parser.add_argument(
+        "--glossary", metavar="FILE", help="a name or term on each line, or misheard => Right"
+    )
+    models.add_argument(
         "--speaker-model", metavar="NAME|FILE", help="a voice model in place of the bundled one"
     )
 

@@ -118,7 +118,7 @@ def test_prism_gives_the_same_scores(tmp_path, expected):
 
 @pytest.mark.heavy
 def test_workers_without_internet_recognize_with_the_models_of_the_image(tmp_path):
-    options = ["--transcribe=all", "--asr-language=en"]
+    options = ["--transcribe=all", "--asr-language=en", "--accurate-model=tiny"]
     fetch = [sys.executable, DOCKERFILE.with_name("fetch_models.py"), " ".join(options)]
     subprocess.run(fetch, env=os.environ | {"HF_HOME": str(tmp_path / "models")}, check=True)
 

@@ -27,6 +27,7 @@ import prosum
 
 AS_IN_0_1 = ("--ratio", 0.3, "--formats", "md,vtt,html,audio")
 AS_IN_0_2 = ("--ratio", 0.3, "--formats", "md,vtt,transcript")
+FAST = ("--transcribe", "all", "--accurate-model", "none")
 KEPT = ["bare", "call", "minutes"]
 # A word of each struck line. Neither is said within the second that was removed.
 STRUCK = {"call": "Android", "bare": "other"}
@@ -159,8 +160,8 @@ def test_an_edited_folder_is_read_as_it_is(edited, search, printed):
         (),
         ("--force",),
         ("--prune",),
-        pytest.param(("--transcribe", "all"), marks=pytest.mark.heavy),
-        pytest.param(("--transcribe", "all", "--force"), marks=pytest.mark.heavy),
+        pytest.param(FAST, marks=pytest.mark.heavy),
+        pytest.param((*FAST, "--force"), marks=pytest.mark.heavy),
     ],
     ids=" ".join,
 )
@@ -197,7 +198,7 @@ def test_a_stored_meeting_is_edited_further(edited, search, id, has_files):
     ("id", "name", "options"),
     [
         ("call", "Maya", ()),
-        pytest.param("bare", "Speaker 1", ("--transcribe", "all"), marks=pytest.mark.heavy),
+        pytest.param("bare", "Speaker 1", FAST, marks=pytest.mark.heavy),
     ],
 )
 def test_stored_edits_are_undone(edited, search, id, name, options):

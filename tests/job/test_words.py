@@ -15,7 +15,7 @@ from prosum.transforms.transcripts import read_transcript
 from tests.builders import source_of
 
 PLAIN = ("--speakers", "none", "--ranker", "longest", "--formats", "md,transcript")
-ALL = (*PLAIN, "--transcribe", "all")
+ALL = (*PLAIN, "--transcribe", "all", "--accurate-model", "none")
 
 
 @pytest.fixture

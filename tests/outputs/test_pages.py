@@ -32,6 +32,12 @@ def test_what_is_forwarded_holds_no_unchosen_speech_and_nothing_of_the_source(tm
         assert [name for name, data in files.items() if secret.lower() in data.lower()] == []
 
 
+def test_a_page_is_in_its_meetings_language():
+    for text, code in (("Das ist nicht genug.", b"de"), ("That is it.", b"en"), (None, b"en")):
+        page = render(summary_of([(0, 4, "Ana", text)], [0], "html"))["report.html"]
+        assert b'<html lang="%s">' % code in page
+
+
 def test_the_report_carries_the_highlights_unless_they_are_too_large(tmp_path, monkeypatch):
     source = source_of(write_tones(tmp_path / "a.wav", ROWS))
     summary = summary_of(ROWS, [1], "html", "audio", source=source)

@@ -119,7 +119,7 @@ def test_plurals_dates_and_questions_are_found_and_titles_come_first(visit, tmp_
         ("Sales", "2026-03-05", "The subscription fee is due on December 3rd."),
         ("Launch", "2026-03-04", "The battery comes on the third of December, I feel."),
         ("Chat", "2026-03-03", "We settle in on December 30, or the twenty-third of December."),
-        ("Legal", "2026-03-02", "They settle."),
+        ("Legal", "2026-03-02", "They settle 8.24, SDJWT and the Messebudget."),
         ("Battery", "2025-12-03", "Hello."),
     ]:
         folder.add(id, [f"Ana: {line}"], formats=("html",), date=date)
@@ -134,6 +134,10 @@ def test_plurals_dates_and_questions_are_found_and_titles_come_first(visit, tmp_
         "battery": ["Battery", "Launch"],
         "When is the subscription due?": ["Sales"],
         "what about a zebra": [],
+        "824": ["Legal"],
+        "SD-JWT": ["Legal"],
+        "Budget": ["Legal"],
+        "82": [],
     }.items():
         assert find(page, query) == expected, query
         assert not page.is_visible("#partial")

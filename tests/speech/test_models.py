@@ -1,12 +1,14 @@
+import json
 import os
 import shutil
 from pathlib import Path
 
 import pytest
 
+from prosum.choices import settings_from
 from prosum.transforms.core.errors import TransientError, UsageError
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.speech.recognition.models import load_model, require_speech
+from prosum.transforms.speech.recognition.models import load_model, model_for, require_speech
 from tests.builders import meeting_of, prosum, recognize, source_of
 
 
@@ -98,3 +100,43 @@ def test_a_named_model_comes_from_the_hubs_cache_or_stops_the_run(sample, whispe
     (repository / "refs").mkdir()
     (repository / "refs/main").write_text(revision)
     assert summarize().returncode == 0
+
+
+@pytest.mark.heavy
+def test_alignment_heads_in_layers_that_are_missing_stop_the_run(whisper_model, tmp_path):
+    folder = shutil.copytree(whisper_model, tmp_path / "model")
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {"alignment_heads": [[3, 0], [4, 0]]}))
+    with pytest.raises(UsageError, match=r"alignment_heads .* 0 to 3"):
+        require_speech(Settings(asr_model=str(folder)))
+
+
+@pytest.mark.heavy
+def test_the_vocabulary_says_which_languages_a_model_has(whisper_model, tmp_path):
+    folder = shutil.copytree(whisper_model, tmp_path / "model")
+    file = folder / "vocabulary.json"
+    tokens = json.loads(file.read_text())
+    file.write_text(json.dumps([*tokens, "<|yue|>"]))
+    require_speech(Settings(asr_model=str(folder), asr_language="yue"))
+    assert model_for(Settings(), "yue") == "turbo"
+
+    file.write_text(json.dumps([token or "gazed" for token in tokens]))  # as in an `.en` model
+    with pytest.raises(UsageError, match=r"de: use one of en$"):
+        require_speech(Settings(asr_model=str(folder), asr_language="de"))
+    with pytest.raises(UsageError, match="does not know de"):
+        require_speech(Settings(asr_model="tiny", accurate_model=str(folder), asr_language="de"))
+
+
+@pytest.mark.heavy
+def test_only_whisper_hears_again():
+    with pytest.raises(UsageError, match="moonshine is not a Whisper model"):
+        require_speech(Settings(accurate_model="moonshine"))
+
+
+def test_a_named_model_is_the_only_one_unless_a_second_is_named():
+    def second(**options):
+        return settings_from(**{"transcribe": "all"} | options).accurate_model
+
+    assert (second(), second(asr_model="base", accurate_model="small")) == ("turbo", "small")
+    assert second(asr_model="base") is second(accurate_model="none") is None
+    assert second(transcribe="highlights") is None

@@ -56,7 +56,9 @@ def test_words_and_times_do_not_depend_on_the_split_or_on_earlier_runs(
 def test_a_recording_comes_out_in_sentences(sample, tmp_path):
     (clip,) = read_clips(sample.source.tracks, [(0, 45)])
     soundfile.write(tmp_path / "sync.wav", clip, SAMPLE_RATE)
-    rows = prosum.summarize(tmp_path / "sync.wav", transcribe="all").utterances.to_pydict()
+    rows = prosum.summarize(
+        tmp_path / "sync.wav", transcribe="all", accurate_model="none"
+    ).utterances.to_pydict()
     assert np.mean([ends_sentence(text or "") for text in rows["text"]]) > 0.8
     assert len(set(rows["f0_mean"])) == len(rows["text"]) > 8
 

@@ -3,14 +3,14 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import asdict, fields
 from functools import lru_cache
 from typing import get_args
 
 from prosum.transforms.archive.layout import Document
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.records import Meeting, Source
-from prosum.transforms.core.settings import Budget, Settings, Unit
+from prosum.transforms.core.settings import Budget, Glossary, Settings, Unit
 from prosum.transforms.core.version import MEASURE_VERSION, METHOD_VERSION, VERSION
 from prosum.transforms.speech.speakers.models import speakers_identity
 from prosum.transforms.utterances.sentences import cutter
@@ -32,7 +32,9 @@ def _model_digest(model: bytes) -> str:
     return model.decode() if is_digest(model) else f"sha256:{hashlib.sha256(model).hexdigest()}"
 
 
-def describe_settings(settings: Settings) -> Document:
+def describe_settings(settings: Settings, with_glossary: bool = False) -> Document:
+    """The glossary is whole only where an edit needs it: it may tell of other meetings."""
+    glossary = asdict(settings.glossary)
     return {
         settings.budget.unit: settings.budget.amount,
         "ranker": settings.ranker,
@@ -45,6 +47,10 @@ def describe_settings(settings: Settings) -> Document:
         "transcribe": settings.transcribe,
         "asr_model": settings.asr_model,
         "asr_language": settings.asr_language,
+        "accurate_model": settings.accurate_model,
+        "glossary": (glossary if with_glossary else digest(glossary))
+        if glossary["terms"]
+        else None,
         # Under a name that is no field's, so that nothing is ever sent on the strength of a file.
         "written_by": settings.writer
         and {
@@ -64,6 +70,8 @@ def settings_described(described: Document, model: bytes | None = None) -> Setti
     [budget] = (Budget(unit, described[unit]) for unit in get_args(Unit) if unit in described)
     values = {field.name: described.get(field.name, field.default) for field in fields(Settings)}
     lists = {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
+    whole = values["glossary"] if isinstance(values["glossary"], dict) else asdict(Glossary())
+    values["glossary"] = Glossary(tuple(whole["terms"]), tuple(map(tuple, whole["pairs"])))
     return Settings(**{**values, **lists, "budget": budget, "model": model})
 
 

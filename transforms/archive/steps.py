@@ -12,7 +12,12 @@ from prosum.transforms.archive.edits.stored import edit_names, read_edits
 from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, read_document
 from prosum.transforms.archive.metrics import Run
 from prosum.transforms.archive.removing import prune
-from prosum.transforms.archive.utterance_table import recalled, record_in, stored_table
+from prosum.transforms.archive.utterance_table import (
+    recalled,
+    record_in,
+    revisions_in,
+    stored_table,
+)
 from prosum.transforms.archive.writing import drafted, with_edits, write
 from prosum.transforms.core.errors import StorageError
 from prosum.transforms.core.records import Failure, Meeting, Source
@@ -22,6 +27,7 @@ from prosum.transforms.core.steps import Failed, Step
 from prosum.transforms.core.tally import Tally, tally_failure
 from prosum.transforms.core.wording import counted, length, plain
 from prosum.transforms.summary.records import Summary
+from prosum.transforms.summary.revising import likely_pairs
 from prosum.transforms.utterances.steps import Read, Reading
 
 
@@ -68,9 +74,9 @@ class ApplyEdits(Step[Meeting, Meeting]):
     def process(self, meeting: Meeting) -> Meeting:
         archive = self.run.archive
         known = meeting if meeting.inputs else with_origins(meeting, self.run.settings)
-        keeps_minutes = self.run.settings.writer != "none"
-        record = record_in(stored_table(archive, meeting.source.id)) if keeps_minutes else {}
-        known = replace(known, written=record.get("written", {}))
+        record = record_in(stored_table(archive, meeting.source.id))
+        written = record.get("written", {}) if self.run.settings.writer != "none" else {}
+        known = replace(known, written=written, revisions=revisions_in(record))
         return with_edits(archive, known, read_edits(archive, meeting.source.id))
 
 
@@ -93,6 +99,9 @@ class Publish(Step[Summary, Summary]):
         meeting = summary.meeting
         outcome = f"{counted(len(summary.passages), 'passage')} from {length(meeting.seconds)}"
         report_summary(id, outcome, [*draft.document["notes"], *meeting.caveats])
+        if pairs := likely_pairs(meeting, summary.settings.glossary.terms):
+            # Only here: they quote speech that may be unchosen, or struck later.
+            log.warning("%s: the glossary may lack %s", plain(id), plain("; ".join(pairs)))
         return summary
 
     def tally(self, _: Summary, summary: Summary) -> Tally:
@@ -142,7 +151,10 @@ def _recorded(failed: Failed, run: Run) -> Tally:
         failure = replace(failure, is_new=is_new)
         stands = failure.kind in ("input", "stray")
         fingerprint = fingerprints.of_failure(source, run.settings, run.prunes) if stands else None
-        tried = {"source": asdict(source), "settings": fingerprints.describe_settings(run.settings)}
+        tried = {
+            "source": asdict(source),
+            "settings": fingerprints.describe_settings(run.settings, with_glossary=True),
+        }
         # `prosum edit` goes on from these, when an edit is all that withholds the meeting.
         more = tried if failure.kind == "conflict" else {}
         set_failure(archive, source.id, failure, fingerprint=fingerprint, **more)

@@ -14,8 +14,18 @@ from prosum.transforms.archive.documents import provenance, source_described
 from prosum.transforms.archive.edits.stored import read_edits
 from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, Document, Folder, read_document
 from prosum.transforms.archive.parquet import decode_table, encode_table
-from prosum.transforms.core.records import Contents, Edited, Mask, Meeting, Ranking, Source, Word
+from prosum.transforms.core.records import (
+    Contents,
+    Edited,
+    Mask,
+    Meeting,
+    Ranking,
+    Revision,
+    Source,
+    Word,
+)
 from prosum.transforms.core.version import METHOD_VERSION
+from prosum.transforms.summary.corrections import line_key
 from prosum.transforms.summary.records import Summary
 from prosum.transforms.transcripts.tables.arrow import from_table
 
@@ -57,10 +67,13 @@ def encode_utterances(summary: Summary, files: Sequence[str]) -> bytes:
     """It is written first, and so also vouches for the `files` until summary.json does."""
     meeting, settings = summary.meeting, summary.settings
     edited = meeting.edited or Edited(meeting.source)
+    # Not those of lines that have been struck.
+    keys, revisions = map(line_key, edited.utterances), meeting.revisions or {}
     record = {
         "inputs": fingerprints.depended_on(meeting),
         **{name: getattr(meeting, name) for name in (*_FIELDS, "removed", "contents")},
         "written": meeting.written,
+        "revisions": {key: revisions[key] for key in keys if key in revisions},
         "lines": meeting.lines,
         "edits": edited.edits,
         "strikes": edited.strikes,
@@ -81,7 +94,7 @@ def encode_utterances(summary: Summary, files: Sequence[str]) -> bytes:
                 n: v[summary.selected].tolist() for n, v in summary.ranking.reasons.items()
             },
         },
-        "settings": fingerprints.describe_settings(settings),
+        "settings": fingerprints.describe_settings(settings, with_glossary=True),
         "files": files,
         **provenance(edited.source),
     }
@@ -95,6 +108,13 @@ def stored_table(archive: Folder, meeting_id: str) -> pa.Table | None:
 def record_in(table: pa.Table | None) -> Document:
     """Empty unless the table is a summarized meeting's."""
     return {} if table is None else json.loads(table.schema.metadata.get(_METADATA, "{}"))
+
+
+def revisions_in(record: Document) -> dict[str, Revision]:
+    return {
+        key: Revision(text, heard, tuple(Word(*word) for word in words))
+        for key, (text, heard, words) in record.get("revisions", {}).items()
+    }
 
 
 def full_record(table: pa.Table | None, summary: Document) -> Document:
@@ -126,6 +146,7 @@ def recalled(archive: Folder, meeting_id: str, source: Source | None = None) -> 
         utterances=tuple(lines),
         inputs=record["inputs"],
         written=record.get("written", {}),
+        revisions=revisions_in(record),
         lines=tuple(map(tuple, record.get("lines", ()))),
         removed=tuple(map(tuple, record["removed"])),
         contents=Contents.of(contents) if contents else migration.contents_if_there(source),

@@ -1,6 +1,7 @@
 """A summary's files: drafted in memory, and then put in the archive."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from prosum.transforms import outputs
@@ -9,7 +10,12 @@ from prosum.transforms.archive.edits.applying import Unplaced, edited
 from prosum.transforms.archive.edits.stored import Edit, edit_names
 from prosum.transforms.archive.layout import REMOVED, UTTERANCES, Document, Folder
 from prosum.transforms.archive.publishing import publish, remove
-from prosum.transforms.archive.utterance_table import encode_utterances
+from prosum.transforms.archive.utterance_table import (
+    encode_utterances,
+    record_in,
+    revisions_in,
+    stored_table,
+)
 from prosum.transforms.core.errors import Conflict
 from prosum.transforms.core.records import Edited, Meeting, Source
 from prosum.transforms.core.settings import Settings
@@ -27,6 +33,9 @@ class Draft(NamedTuple):
 
 def with_edits(archive: Folder, meeting: Meeting, edits: Mapping[str, Edit]) -> Meeting:
     """Raises a Conflict unless every edit can be placed."""
+    if meeting.revisions is None:  # it was measured anew; the owner's corrections rest on them
+        stored = revisions_in(record_in(stored_table(archive, meeting.source.id)))
+        meeting = replace(meeting, revisions=stored)
     try:
         return edited(meeting, edits)
     except Unplaced as error:
@@ -52,6 +61,8 @@ def drafted(summary: Summary, made: Mapping[str, bytes] = {}) -> Draft:
     document = summary_document(summary)
     if "transcript" in formats and files.keys().isdisjoint(outputs.files_of("transcript")):
         document["notes"].append("No transcript was written: --transcribe all gives it words.")
+    if summary.unheard:
+        document["fingerprint"] = ""  # so that the next run tries again
     source = (meeting.edited or Edited(meeting.source)).source
     return Draft(source, summary.settings, files, document)
 

@@ -9,7 +9,7 @@ from functools import cache
 
 from threadpoolctl import threadpool_limits
 
-_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3
+_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -2, -3, -4, -8
 
 
 @cache
@@ -20,13 +20,23 @@ def cores() -> int:
     return joblib.cpu_count()
 
 
+def _set_allocator(option: int, value: int) -> None:
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(option, value)
+
+
 def keep_freed_blocks() -> None:
     """glibc hands large blocks straight back, and faulting in new ones costs a tenth of a run."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_M_MMAP_THRESHOLD, 2**25)
-        mallopt(_M_TRIM_THRESHOLD, 2**26)
-        mallopt(_M_TOP_PAD, 2**27)  # a thread's heap heeds only this
+    _set_allocator(_M_MMAP_THRESHOLD, 2**25)
+    _set_allocator(_M_TRIM_THRESHOLD, 2**26)
+    _set_allocator(_M_TOP_PAD, 2**27)  # a thread's heap heeds only this
+
+
+def keep_large_blocks() -> None:
+    """The same for Whisper, whose every layer takes and frees up to 180 MB. Only in a worker."""
+    if tune_worker.cache_info().currsize:
+        _set_allocator(_M_MMAP_MAX, 0)
+        _set_allocator(_M_TRIM_THRESHOLD, 2**30)
 
 
 @cache
@@ -40,6 +50,7 @@ def tune_process() -> None:
     """Before NumPy is imported, in a process that the command started."""
     for library in ("OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    _set_allocator(_M_ARENA_MAX, 1)  # a thread's own heap would keep no block over 64 MB
     # Imports and transcripts make many objects and little cyclic garbage.
     gc.set_threshold(200_000, 20, 20)
     atexit.register(gc.freeze)  # spares the interpreter a last collection over all of Beam

@@ -113,6 +113,7 @@ class Utterance(NamedTuple):
     words: tuple[Word, ...] = ()  # only when their times are known
     line: int | None = None  # in the transcript, for messages
     recognized: bool = False  # the text is a speech recognizer's
+    heard_again: bool = False  # and is that of a second, accurate hearing
 
     def within(self, earliest: Seconds, latest: Seconds) -> "Utterance":
         """With its times, and its words' times, kept between these."""
@@ -169,6 +170,14 @@ class Correction(NamedTuple):
     id: str = ""  # of the outcome that it is about
 
 
+class Revision(NamedTuple):
+    """Better words for a line than those that it was read or first heard with."""
+
+    text: str  # with the glossary's spellings
+    heard: str | None = None  # by the accurate model
+    words: tuple[Word, ...] = ()  # of that hearing
+
+
 class Edited(NamedTuple):
     """What the owner's edits have done to a meeting."""
 
@@ -205,6 +214,7 @@ class Meeting:
     inputs: Mapping[str, Any] = field(default_factory=dict)  # all that measuring it depended on
     written: Mapping[str, Any] = field(default_factory=dict)  # its minutes, as they are stored
     lines: Lines = ()  # only if it has no times, and they were made up from its words
+    revisions: Mapping[str, Revision] | None = None  # by line; None until stored ones are read
     shift: Seconds | None = None  # added to the transcript's own times; None if they are not used
 
     def __len__(self) -> int:

@@ -14,6 +14,7 @@ from prosum.transforms.core.wording import place
 from prosum.transforms.outputs import outline, reel, timeline
 from prosum.transforms.outputs.page import page
 from prosum.transforms.summary.records import Passage, Quotation, Summary
+from prosum.transforms.text.codes import language_code
 
 _STYLES = ("meeting.css", "timeline.css", "player.css")
 _SCRIPTS = (
@@ -55,6 +56,15 @@ class Part:
     lines: Sequence[Line]
 
 
+def _language(summary: Summary) -> str:
+    """Of the words, for hyphens, glyphs and screen readers. With none, that of the page's own."""
+    meeting = summary.meeting
+    if not any(meeting.tokens):
+        return "en"
+    given = summary.settings.asr_language if any(u.recognized for u in meeting.utterances) else None
+    return given or language_code(meeting.tokens) or "und"
+
+
 def meeting_page(
     summary: Summary,
     template: str,
@@ -86,6 +96,7 @@ def meeting_page(
         # The script plays a file that the reader chooses, or the embedded one, through a blob.
         [*media, "blob:"] if recordings else [],
         connect=["'self'"],
+        language=_language(summary),
         title=summary.title,
         opening=outline.opening_of(summary),
         legend=outline.legend(groups),

@@ -41,6 +41,7 @@ def page(
     media: Sequence[str] = (),
     scripts: Sequence[str] = (),
     connect: Sequence[str] = (),
+    language: str = "en",
     **values: Any,
 ) -> bytes:
     """A whole document around a template, which gets the values.
@@ -61,6 +62,7 @@ def page(
     }
     document = _TEMPLATES.get_template("page.html").render(
         policy=Markup("; ".join(f"{directive} {sources}" for directive, sources in policy.items())),
+        language=language,
         title=values["title"],
         icon=base64.b64encode(asset("icon.svg").encode()).decode(),
         style=Markup(style),

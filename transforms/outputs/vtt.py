@@ -37,7 +37,7 @@ def _quoted(quotation: Quotation) -> str:
 def cue(number: int, utterance: Utterance) -> str:
     text = _escape(utterance.text or "") or f"[Highlight {number}]"
     if utterance.recognized:
-        text = f"<c.recognized>{text}</c>"
+        text = f"<c.recognized{'.again' * utterance.heard_again}>{text}</c>"
     if speaker := _escape(utterance.speaker or ""):
         # The space keeps a name that ends in two hyphens from forming an arrow with the bracket.
         text = f"<v {speaker}{' ' if speaker.endswith('--') else ''}>{text}"

@@ -13,7 +13,12 @@ from prosum.transforms.minutes.prompts import KINDS
 from prosum.transforms.ranking.sentences import previous_by_speaker
 from prosum.transforms.summary import written
 from prosum.transforms.summary.budget import select
-from prosum.transforms.summary.corrections import corrected, corrected_lists, with_replacements
+from prosum.transforms.summary.corrections import (
+    corrected,
+    corrected_lists,
+    revised,
+    with_replacements,
+)
 from prosum.transforms.summary.display import tidy
 from prosum.transforms.summary.outcomes import Outcomes, find_outcomes
 from prosum.transforms.summary.records import Minutes, Passage, Summary
@@ -118,7 +123,8 @@ def compose(
     codes = section_codes(meeting)
     minutes, cited = written.fitted(meeting)
     meeting = replace(meeting, written=minutes) if meeting.written else meeting
-    shown = corrected(meeting)
+    # Written lines cite the words as they were first heard. Quotations are found in the best.
+    shown, meeting = corrected(meeting), meeting if minutes else revised(meeting)
     if minutes:
         found = written.quotations(meeting, cited)
     else:

@@ -1,6 +1,7 @@
 """The owner's corrections. They come after ranking and listing, and so change neither."""
 
 import hashlib
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -9,7 +10,7 @@ import numpy as np
 import regex
 
 from prosum.transforms.core.intervals import likenesses, overlaps
-from prosum.transforms.core.records import Correction, Meeting
+from prosum.transforms.core.records import Correction, Edited, Meeting, Utterance
 from prosum.transforms.core.words import UNSPACED
 from prosum.transforms.summary.display import tidy
 from prosum.transforms.summary.records import Quotation
@@ -43,12 +44,29 @@ def rows_in(meeting: Meeting, correction: Correction) -> list[int]:
     return (same if len(same) else np.flatnonzero(shared > meeting.durations / 2)).tolist()
 
 
-def corrected(meeting: Meeting) -> Meeting:
-    """With the owner's words and names. What they replaced is kept, so that it can be undone."""
-    edited = meeting.edited
-    if not edited or not (edited.names or edited.corrections):
+def line_key(line: Utterance) -> str:
+    return f"{line.start:.2f} {zlib.crc32((line.text or '').encode(errors='replace'))}"
+
+
+def revised(meeting: Meeting) -> Meeting:
+    """With the words of the second hearing and the glossary, but not yet the owner's."""
+    if not meeting.revisions:
         return meeting
-    lines = [u._replace(speaker=meeting.name_of(u.speaker)) for u in meeting.utterances]
+    lines = list(meeting.utterances)
+    for row, line in enumerate(lines):
+        if revision := meeting.revisions.get(line_key(line)):
+            text, heard, words = revision
+            words = words if text == heard else ()
+            lines[row] = line._replace(text=text, words=words, heard_again=bool(heard))
+    return replace(meeting, utterances=tuple(lines))
+
+
+def corrected(meeting: Meeting) -> Meeting:
+    """Revised, and with the owner's words and names. What they replaced is kept, to be undone."""
+    edited = meeting.edited or Edited(meeting.source)
+    if edited.utterances or not (edited.names or edited.corrections or meeting.revisions):
+        return meeting
+    lines = [u._replace(speaker=meeting.name_of(u.speaker)) for u in revised(meeting).utterances]
     assigned: set[int] = set()
     for correction in edited.corrections:
         kind, text = correction.kind, correction.text
@@ -67,7 +85,9 @@ def corrected(meeting: Meeting) -> Meeting:
                 name = lines[row].speaker or ""
                 lines[row] = lines[row]._replace(speaker=correction.words.get(name, name))
         for row, new in texts.items():
-            lines[row] = lines[row]._replace(text=new, words=(), recognized=False)
+            lines[row] = lines[row]._replace(
+                text=new, words=(), recognized=False, heard_again=False
+            )
     edited = edited._replace(names={}, corrections=(), utterances=meeting.utterances)
     return replace(meeting, utterances=tuple(lines), edited=edited)
 

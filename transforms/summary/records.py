@@ -85,6 +85,7 @@ class Summary:
     actions: tuple[Quotation, ...] = ()
     minutes: Minutes | None = None
     unwritten: str | None = None  # why the writer gave no new minutes
+    unheard: str | None = None  # why lines were not heard again
 
     def __repr__(self) -> str:
         return f"<Summary of {self.title!r}: {counted(len(self.passages), 'passage')}>"
@@ -134,6 +135,7 @@ class Summary:
                     "score": float(ranking.scores[index]),
                     "rank": int(ranking.ranks[index]),
                     "recognized": meeting.utterances[index].recognized,
+                    "heard_again": meeting.utterances[index].heard_again,
                 }
                 for index in chosen
             ],
@@ -165,7 +167,11 @@ class Summary:
     @property
     def notes(self) -> tuple[str, ...]:
         """What a reader should know about how the input was read."""
-        return (*self.source.notes, *self.meeting.notes, *filter(None, [self.unwritten]))
+        return (
+            *self.source.notes,
+            *self.meeting.notes,
+            *filter(None, [self.unwritten, self.unheard]),
+        )
 
     @property
     def utterances(self) -> pa.Table:
@@ -182,7 +188,8 @@ class Summary:
         }
         for place, (name, column) in enumerate(added.items(), table.column_names.index("text") + 1):
             table = table.add_column(place, name, column)
-        return table
+        again = pa.array([line.heard_again for line in self.meeting.utterances], pa.bool_())
+        return table.add_column(table.column_names.index("recognized") + 1, "heard_again", again)
 
     def _column(self, scores: Floats | None) -> pa.Array:
         values = [None] * len(self.meeting) if scores is None else scores

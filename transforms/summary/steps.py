@@ -1,27 +1,30 @@
 """The steps from a measured meeting to its summary."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from prosum.transforms.core.errors import TransientError
 from prosum.transforms.core.records import Indices, Mask, Meeting, Ranking, Source
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import Step
+from prosum.transforms.core.steps import Spread, Step
 from prosum.transforms.core.tally import Tally
 from prosum.transforms.core.wording import length
 from prosum.transforms.minutes.drafting import Drafter, shortlist
 from prosum.transforms.minutes.server import Server
 from prosum.transforms.ranking import rank
 from prosum.transforms.ranking.sentences import find_sentences
+from prosum.transforms.speech.recognition import again
 from prosum.transforms.speech.recognition.cache import WordCache
 from prosum.transforms.speech.recognition.steps import Recognizing, with_known_words
 from prosum.transforms.summary import written
 from prosum.transforms.summary.budget import oversized, select
 from prosum.transforms.summary.composing import compose
-from prosum.transforms.summary.corrections import corrected
+from prosum.transforms.summary.corrections import corrected, revised
 from prosum.transforms.summary.quality import score_summary
 from prosum.transforms.summary.records import Summary
+from prosum.transforms.summary.revising import revise
 from prosum.transforms.summary.sections import section_codes
 from prosum.transforms.summary.widening import narrowed, widened
 
@@ -37,6 +40,8 @@ class Choice:
     first_wanted: Mask | None = None  # once `wanted` has been widened to whole sentences
     unwritten: str | None = None  # why the writer failed
     tokens: tuple[int, int] = (0, 0)  # that it read and wrote
+    unheard: str | None = None  # why the accurate model failed
+    is_revised: bool = False  # by this run's second hearing
 
 
 @dataclass
@@ -62,17 +67,87 @@ class RecognizeChosen(Recognizing[Choice, Choice]):
 
 
 @dataclass
+class HearAgain(Spread[Choice, Choice]):
+    """What is shown, or given to the writer. If the model fails, the fast words stay."""
+
+    settings: Settings
+    cache: str | None = None
+    _failure: str | None = None  # a worker asks for the model only once
+
+    def split(self, choice: Choice, known: WordCache | None = None) -> list[again.Errand]:
+        meeting, settings = choice.meeting, self.settings
+        if not meeting.added_text:
+            return []
+        if known is None:
+            known = again.cache_for(meeting, settings, self.cache)
+        wanted = choice.wanted if settings.writes else self._shown(choice)
+        if settings.writes and meeting.has_text:
+            read = shortlist(meeting, choice.ranking, settings.writer_reads)
+            wanted = wanted | np.isin(np.arange(len(meeting)), read)
+        return again.errands(meeting, wanted, settings, known)
+
+    def work(self, errand: again.Errand) -> WordCache | str:
+        try:
+            return self._failure or again.hear(errand, self.settings, self.cache)
+        except TransientError as error:
+            self._failure = str(error)
+            return self._failure
+
+    def join(self, choice: Choice, parts: list[WordCache | str]) -> Choice:
+        if not choice.meeting.added_text:
+            return choice
+        known = again.cache_for(choice.meeting, self.settings, self.cache)
+        listed = self._shown(replace(choice, wanted=np.zeros_like(choice.wanted)))
+        choice = self._judged_anew(self._revised(choice, known, parts), listed)
+        # In its better words, an outcome may need the line before it. Those are few.
+        more = [] if choice.unheard else list(map(self.work, self.split(choice, known)))
+        return self._revised(choice, known, more) if more else choice
+
+    def _shown(self, choice: Choice) -> Mask:
+        """As first heard, unless this run has revised it: the same whatever ran before."""
+        meeting = choice.meeting if choice.is_revised else replace(choice.meeting, revisions={})
+        return compose(meeting, choice.ranking, self.settings, choice.wanted).shown
+
+    def _revised(self, choice: Choice, known: WordCache, parts: list[WordCache | str]) -> Choice:
+        known.gather([part for part in parts if isinstance(part, WordCache)])
+        hearings = again.hearings(choice.meeting, self.settings, known)
+        failure = next((part for part in parts if isinstance(part, str)), None)
+        return replace(
+            choice,
+            meeting=revise(choice.meeting, self.settings, hearings),
+            is_revised=True,
+            unheard=failure and f"Some lines keep the fast recognizer's words: {failure}",
+        )
+
+    def _judged_anew(self, choice: Choice, listed: Mask) -> Choice:
+        """A misheard word can make a promise of a remark, so what was listed is judged again."""
+        meeting, ranking = choice.meeting, choice.ranking
+        pairs = zip(listed, revised(meeting).utterances, meeting.utterances, strict=True)
+        lines = tuple(now if is_listed else was for is_listed, now, was in pairs)
+        if self.settings.writes or meeting.written or lines == meeting.utterances:
+            return choice
+        anew = rank(replace(meeting, utterances=lines), self.settings)
+        chances: dict[str, Any] = {
+            name: np.where(listed, now, was)
+            for name in ("decision_scores", "action_scores", "noted_scores")
+            if (was := getattr(ranking, name)) is not None
+            and (now := getattr(anew, name)) is not None
+        }
+        return replace(choice, ranking=replace(ranking, **chances))
+
+
+@dataclass
 class Write(Step[Choice, Choice]):
     """A worker has one request under way at a time. If the writer fails, the quotations stay."""
 
     settings: Settings
 
     def process(self, choice: Choice) -> Choice:
-        meeting, settings = choice.meeting, self.settings
+        meeting, settings = revise(choice.meeting, self.settings), self.settings
         if not meeting.has_text:
             return choice
         rows = shortlist(meeting, choice.ranking, settings.writer_reads)
-        key = written.key_of(meeting, rows, settings)
+        key = written.key_of(revised(meeting), rows, settings)
         if written.fitted(meeting)[0].get("key") == key:
             return choice
         server = Server(settings.writer or "", settings.writer_model)
@@ -109,9 +184,10 @@ class Compose(Step[Choice, Summary]):
                 choice.meeting, choice.wanted, choice.ranking.order, choice.first_wanted
             )
             choice = replace(choice, wanted=kept)
-        summary = compose(choice.meeting, choice.ranking, self.settings, choice.wanted)
+        meeting = revise(choice.meeting, self.settings)
+        summary = compose(meeting, choice.ranking, self.settings, choice.wanted)
         quality = score_summary(choice.meeting, choice.wanted)
-        return replace(summary, quality=quality, unwritten=choice.unwritten)
+        return replace(summary, quality=quality, unwritten=choice.unwritten, unheard=choice.unheard)
 
 
 def choose(meeting: Meeting, settings: Settings) -> Choice:

@@ -16,8 +16,8 @@ from prosum.transforms.core.steps import Step
 from prosum.transforms.speech.recognition.cache import WordCache
 from prosum.transforms.speech.recognition.models import recognizer_identity
 from prosum.transforms.speech.recognition.steps import Recognizing, with_known_words
-from prosum.transforms.text.english import STOP_WORDS, TIMES
 from prosum.transforms.text.background import english_background
+from prosum.transforms.text.english import STOP_WORDS, TIMES
 from prosum.transforms.text.phrases import WordClass, _lexicon
 from prosum.transforms.text.sentences import ends_sentence, is_capitalized
 from prosum.transforms.text.unfinished import is_never_last, is_unfinished, without_false_stop
@@ -121,7 +121,11 @@ def _with_capitals(cue: Utterance) -> Utterance:
     for before, word in pairwise([cue.words[0]._replace(text="-"), *cue.words]):
         own = _COMMAS.sub(",", word.text)
         at = max(text.find(own, at), at)
-        if own.islower() and text[at - 1 : at + 1] == f" {own[0]}" and ends_sentence(before.text, own):
+        if (
+            own.islower()
+            and text[at - 1 : at + 1] == f" {own[0]}"
+            and ends_sentence(before.text, own)
+        ):
             own = own[0].upper() + own[1:]
             text = text[:at] + own[0] + text[at + 1 :]
         words.append(word._replace(text=own))

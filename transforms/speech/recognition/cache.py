@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from prosum.transforms.storage.backend import PARTIAL_SUFFIX
 
 # Raise when the file's layout changes, or recognition improves enough to do it all again.
 CACHE_VERSION = 2
-_NAME = re.compile(r"words-[0-9a-f]{12}[-\d.]*\.json")
+_NAME = re.compile(r"(?:words|again)-[0-9a-f]{12}[-\d.]*\.json")
 
 
 @dataclass
@@ -35,8 +35,8 @@ class Heard:
 
         Words caught in the margin of an earlier excerpt may be cut short, so they give way.
         """
-        settled = covers(self.times, *[_middles(words)] * 2)
-        middles = _middles(self.words)
+        settled = covers(self.times, *[middles_of(words)] * 2)
+        middles = middles_of(self.words)
         stale = covers(union(bounds), middles, middles) & ~covers(self.times, middles, middles)
         kept = [word for word, drop in zip(self.words, stale, strict=True) if not drop]
         kept += [word for word, drop in zip(words, settled, strict=True) if not drop]
@@ -47,21 +47,27 @@ def _spans(words: list[Word]) -> Floats:
     return np.reshape([word[:2] for word in words], (-1, 2))
 
 
-def _middles(words: list[Word]) -> Floats:
+def middles_of(words: list[Word]) -> Floats:
     return _spans(words).mean(axis=1)
 
 
 class WordCache:
     """A file for each model, which counts only while the recordings stay as they were.
 
-    A worker saves its `part` in a file of its own. With no folder, nothing is kept.
+    A worker saves its `part` in a file of its own. With no folder, nothing is kept. The first
+    `hearing` and the second are kept apart, as lines are cut by the first alone.
     """
 
     def __init__(
-        self, folder: str | None, source: Source, settings: Settings, part: str = ""
+        self,
+        folder: str | None,
+        source: Source,
+        settings: Settings,
+        part: str = "",
+        hearing: Literal["words", "again"] = "words",
     ) -> None:
         recognizer = (CACHE_VERSION, *recognizer_identity(settings))
-        self._stem = f"words-{hashlib.sha256(repr(recognizer).encode()).hexdigest()[:12]}"
+        self._stem = f"{hearing}-{hashlib.sha256(repr(recognizer).encode()).hexdigest()[:12]}"
         self._folder = folder and storage.join(folder, source.id)
         self._name = f"{self._stem}{part}.json"
         self._recordings = _recordings_of(source)
@@ -81,7 +87,10 @@ class WordCache:
     def of_any_model(cls, folder: str, source: Source) -> Self:
         """All that has been heard. Where models differ, the latest has the word."""
         cache = cls(folder, source, Settings())
-        for file in sorted(_files_in(storage.join(folder, source.id)), key=lambda f: -f.modified):
+        files = (
+            f for f in _files_in(storage.join(folder, source.id)) if f.name.startswith("words")
+        )
+        for file in sorted(files, key=lambda file: -file.modified):
             cache._restore(file)
             for heard in cache._tracks.values():  # nor does an older one fill its gaps
                 heard.times = union(heard.times, _spans([w for w in heard.words if not w.text]))
@@ -98,13 +107,19 @@ class WordCache:
 
     def _add(self, tracks: dict[str, Heard]) -> None:
         for name, part in tracks.items():
-            heard = self.heard(int(name))
+            heard = self._tracks.setdefault(name, Heard())
             listened = part.times + np.array([-REACH, REACH])
             heard.add_words(part.words, union(listened, _spans(part.words)))
             heard.times = union(heard.times, part.times)
 
-    def heard(self, track: int) -> Heard:
-        return self._tracks.setdefault(str(track), Heard())
+    def heard(self, track: int, term: str = "") -> Heard:
+        """With a `term`: where it was listened for, and where it was then heard."""
+        return self._tracks.setdefault(f"{track} {term}".strip(), Heard())
+
+    def terms(self, track: int) -> list[str]:
+        """Those that have been heard."""
+        named = (name.partition(" ") for name, heard in self._tracks.items() if heard.words)
+        return sorted(term for own, _, term in named if term and own == str(track))
 
     def save(self) -> None:
         content = {

@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import struct
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
@@ -18,6 +20,7 @@ from prosum.transforms.speech.recognition.windows import Decoded, Window
 
 # Unless a model is named: who hears English, who hears the rest, and who tells which it is.
 ENGLISH, MULTILINGUAL, DETECTOR = "moonshine", "small", "tiny"
+ACCURATE = "turbo"  # who hears again what is shown
 
 _HUB_REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _MULTILINGUAL_TOKENS = 51_865
@@ -51,9 +54,38 @@ def _whisper_languages(folder: str) -> list[str]:
             return []
     vocabulary = file.read_text(encoding="utf-8")
     tokens = json.loads(vocabulary) if file.suffix == ".json" else vocabulary.splitlines()
-    if len(tokens) < _MULTILINGUAL_TOKENS:  # an English one lists the codes too
+    # An English one lists the codes too. CTranslate2 has told it apart in both of these ways.
+    if len(tokens) < _MULTILINGUAL_TOKENS or "" not in tokens:
         return ["en"]
     return sorted(re.findall(rf"<\|({_CODE})\|>", vocabulary))
+
+
+def _fault_in_heads(folder: str) -> str | None:
+    """A distilled model may keep its teacher's, and CTranslate2 then crashes as it times words."""
+    with (
+        open(Path(folder, "model.bin"), "rb") as weights,
+        suppress(struct.error, ValueError),  # loading says what is wrong with a damaged file
+    ):
+
+        def number(kind: str) -> int:
+            return struct.unpack(f"<{kind}", weights.read(struct.calcsize(kind)))[0]
+
+        number("I"), weights.read(number("H")), number("I")  # versions, around the model's kind
+        layers: set[int] = set()
+        for _ in range(number("I")):
+            layers.update(
+                map(int, re.findall(rb"^decoder/layer_(\d+)/", weights.read(number("H"))))
+            )
+            weights.seek(4 * number("B") + 1, os.SEEK_CUR)  # its shape and type
+            weights.seek(number("I"), os.SEEK_CUR)
+        heads = json.loads(Path(folder, "config.json").read_bytes()).get("alignment_heads")
+        if not heads or not layers.issuperset(layer for layer, _ in heads):
+            last = max(layers)
+            return (
+                f"alignment_heads in its config.json must name its own layers, 0 to {last}. "
+                f"Set it to the heads of the last, such as {[[last, head] for head in range(6)]}"
+            )
+    return None
 
 
 _RECOGNIZERS = (
@@ -63,7 +95,8 @@ _RECOGNIZERS = (
 
 
 def model_for(settings: Settings, language: str | None) -> str:
-    return settings.asr_model or (ENGLISH if language == "en" else MULTILINGUAL)
+    """Of Whisper's models, only the latest have Cantonese."""
+    return settings.asr_model or {"en": ENGLISH, "yue": ACCURATE}.get(language or "", MULTILINGUAL)
 
 
 def require_speech(settings: Settings) -> None:
@@ -77,6 +110,12 @@ def require_speech(settings: Settings) -> None:
         raise UsageError(f"--asr-language {code}: use one of {', '.join(known)}")
     if code is None and known == ["en"]:
         folder_of(DETECTOR)
+    if settings.accurate_model not in (None, ACCURATE):  # without the default, a run can go on
+        folder = folder_of(settings.accurate_model or "", "--accurate-model")
+        if _kinds_in(folder)[0].recognizer != "whisper:Whisper":
+            raise UsageError(f"--accurate-model {settings.accurate_model} is not a Whisper model")
+        if (code or "en") not in _languages_of(folder):
+            raise UsageError(f"--accurate-model {settings.accurate_model} does not know {code}")
 
 
 def recognizer_identity(settings: Settings) -> tuple[str, str | None]:
@@ -104,7 +143,7 @@ def _loaded(name: str, identity: object) -> Recognizer:
     return resolve_name(f"{__package__}.{kind.recognizer}")(folder)
 
 
-def folder_of(name: str) -> str:
+def folder_of(name: str, option: str = "--asr-model") -> str:
     """Of a model that has all its files. A named one is downloaded if need be."""
     if os.path.isdir(name) and (_weights_in(name) or name not in _names()):
         folder = name
@@ -112,18 +151,20 @@ def folder_of(name: str) -> str:
         folder = hub.fetched(name)
     else:
         raise UsageError(
-            f"--asr-model {name} is neither a local folder nor one of: {', '.join(_names())}"
+            f"{option} {name} is neither a local folder nor one of: {', '.join(_names())}"
         )
     if not _languages_of(folder):
         raise UsageError(
-            f"--asr-model {name} is not a Whisper model in CTranslate2's format (model.bin, "
+            f"{option} {name} is not a Whisper model in CTranslate2's format (model.bin, "
             "config.json and a vocabulary); ct2-transformers-converter makes one"
         )
     if not Path(folder, "tokenizer.json").is_file():
         raise UsageError(
-            f"--asr-model {name} lacks tokenizer.json; copy it from the model that was converted "
+            f"{option} {name} lacks tokenizer.json; copy it from the model that was converted "
             "(ct2-transformers-converter does so with --copy_files tokenizer.json)"
         )
+    if Path(folder, "model.bin").is_file() and (fault := _fault_in_heads(folder)):
+        raise UsageError(f"{option} {name}: {fault}")
     return folder
 
 

@@ -68,7 +68,7 @@ class Recognizing(Spread[In, Out]):
         # What a killed run has left of this stretch keeps its own file.
         name = f"-{track}-{turns[0, 0]:09.2f}-{np.diff(done).sum():.2f}"
         part = WordCache(self.cache, source, self.settings, name)
-        listen(_tracks(source, track), turns, done, self.settings, part.heard(track), part)
+        listen(tracks_for(source, track), turns, done, self.settings, part.heard(track), part)
         return part
 
     def with_words(self, meeting: Meeting, rows: Mask | bool, parts: list[WordCache]) -> Meeting:
@@ -87,7 +87,7 @@ def _to_hear(meeting: Meeting, rows: Mask | bool) -> Mask:
     return rows & _wordless(meeting) & bool(meeting.source.tracks)
 
 
-def _by_track(meeting: Meeting, wanted: Mask) -> Iterator[tuple[int, Indices, Floats]]:
+def by_track(meeting: Meeting, wanted: Mask) -> Iterator[tuple[int, Indices, Floats]]:
     """A speaker with a track of their own is heard on it, clear of the others."""
     on_track = tracks_of_speakers(meeting.source.tracks, meeting)
     for track in np.unique(on_track[wanted]).tolist():
@@ -95,7 +95,7 @@ def _by_track(meeting: Meeting, wanted: Mask) -> Iterator[tuple[int, Indices, Fl
         yield track, rows, meeting.bounds[rows]
 
 
-def _tracks(source: Source, track: int) -> tuple[Track, ...]:
+def tracks_for(source: Source, track: int) -> tuple[Track, ...]:
     return source.tracks if track == MIX else (source.tracks[track],)
 
 
@@ -113,7 +113,7 @@ def _stretches(
     source, stretches = meeting.source, []
     finished = WordCache(cache, source, settings).load(with_parts=False)
     begun = WordCache(cache, source, settings).load()
-    for track, rows, bounds in _by_track(meeting, wanted):
+    for track, rows, bounds in by_track(meeting, wanted):
         missing = bounds[wanted[rows] & ~covers(finished.heard(track).times, *bounds.T)]
         turns, done = _turns(meeting, rows), begun.heard(track).times
         turns = turns[[(overlaps(missing, *turn) > 0).any() for turn in turns]]
@@ -140,7 +140,7 @@ def with_known_words(meeting: Meeting, cache: str) -> tuple[Meeting, float]:
     if not wordless.any():
         return meeting, 0.0
     known, wanted = WordCache.of_any_model(cache, meeting.source), wordless.copy()
-    for track, rows, bounds in _by_track(meeting, wanted):
+    for track, rows, bounds in by_track(meeting, wanted):
         # The meeting may have been cut in other places since.
         heard = union(known.heard(track).times + np.array([-_RECUT, _RECUT]))
         wanted[rows] &= covers(heard, *bounds.T)
@@ -151,7 +151,7 @@ def with_known_words(meeting: Meeting, cache: str) -> tuple[Meeting, float]:
 def _given_words(meeting: Meeting, wanted: Mask, known: WordCache) -> Meeting:
     utterances, removed = list(meeting.utterances), np.reshape(meeting.removed, (-1, 2))
     asked, unheard = wanted | [utterance.recognized for utterance in utterances], 0.0
-    for track, rows, bounds in _by_track(meeting, asked):
+    for track, rows, bounds in by_track(meeting, asked):
         heard = (w for w in known.heard(track).words if not (overlaps(removed, *w[:2]) > 0).any())
         for place, words in share_out(heard, bounds).items():
             if wanted[row := rows[place]]:

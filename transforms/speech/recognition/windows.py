@@ -13,7 +13,7 @@ WINDOW_SECONDS = 30.0
 REACH = 0.15  # a transcript's times may clip a word, so this much more is heard on either side
 _FULL_ENOUGH = 24.0  # from here on a window may end early, for the sake of a wider pause
 _MARGIN = 0.25  # kept on either side of speech, for the soft sounds that a detector misses
-_SPLICE = 0.2  # of silence where audio was cut out, so that no word straddles the cut
+SPLICE = 0.2  # of silence where audio was cut out, so that no word straddles the cut
 
 
 class Excerpt(NamedTuple):
@@ -52,7 +52,7 @@ def _within_a_window(clip: Samples, first: int, last: int) -> Iterator[tuple[int
 def _offsets(excerpts: Sequence[Excerpt]) -> Floats:
     """Where each excerpt begins and ends when they are played in a row."""
     starts, ends = np.array([(excerpt.start, excerpt.end) for excerpt in excerpts]).T
-    splices = np.r_[0, np.clip(starts[1:] - ends[:-1], 0, _SPLICE)]
+    splices = np.r_[0, np.clip(starts[1:] - ends[:-1], 0, SPLICE)]
     packed_ends = np.cumsum(splices + ends - starts)
     return np.column_stack([packed_ends - (ends - starts), packed_ends])
 
