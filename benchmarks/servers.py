@@ -12,6 +12,7 @@ import time
 import uuid
 from contextlib import contextmanager
 from dataclasses import dataclass
+from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from unittest import mock
 from urllib.parse import unquote
@@ -61,6 +62,7 @@ class Request:
     method: str
     path: str  # with its query, unquoted
     target: str  # the path; for an upload, the object's name
+    headers: Message
     bytes_returned: int = 0
     fault: object = None
 
@@ -123,7 +125,8 @@ class _Forwarder(BaseHTTPRequestHandler):
         if len(body) < length:
             raise ConnectionAbortedError
         path, uploaded = unquote(self.path), re.search(rb'"name": "(.*?)"', body[:1000])
-        request = Request(self.command, path, uploaded[1].decode() if uploaded else path)
+        target = uploaded[1].decode() if uploaded else path
+        request = Request(self.command, path, target, self.headers)
         self.server.requests.append(request)
         request.fault = fault = self.server.fault(request)
         self.close_connection = fault in ("drop", "lose", "cut")

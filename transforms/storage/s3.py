@@ -1,13 +1,18 @@
 """Amazon S3 and its look-alikes, through boto3: Beam's listings lack ETags, and it reads 16 MiB."""
 
+import base64
 import gzip
+import hashlib
 import threading
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from typing import Any
 from urllib.parse import quote
+
+import urllib3
 
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.files import File
@@ -20,13 +25,21 @@ try:
 except ImportError as error:
     raise UsageError("s3:// needs the s3 extra: pip install '.[s3]' in prosum's folder") from error
 
-ERRORS = (BotoCoreError, ClientError, OSError, EOFError, zlib.error)
+_BROKEN = (BotoCoreError, OSError, urllib3.exceptions.HTTPError)
+ERRORS = (*_BROKEN, ClientError, EOFError, zlib.error)
+_PAUSES = [0.1, 0.5, 2.0, 8.0]  # seconds, before each new request for a body that broke off
 _connecting = threading.Lock()
 
 
 @cache
 def _connect() -> Any:
-    return boto3.Session().client("s3", config=Config(max_pool_connections=2 * PARALLEL_REQUESTS))
+    # Other providers refuse boto3's own checksums. All know the MD5 that `staged` sends instead.
+    config = Config(
+        max_pool_connections=2 * PARALLEL_REQUESTS,
+        request_checksum_calculation="when_required",
+        response_checksum_validation="when_required",
+    )
+    return boto3.Session().client("s3", config=config)
 
 
 def _client() -> Any:
@@ -72,22 +85,33 @@ def list_files(folder: str, recursive: bool) -> list[File]:
     ]
 
 
+def _download(path: str, **part: str) -> tuple[bytes, str | None]:
+    """The body and its encoding. botocore repeats a request only until the headers have come."""
+    pauses = list(_PAUSES)
+    while True:
+        answer = _client().get_object(**_object(path), **part)
+        try:
+            return answer["Body"].read(), answer.get("ContentEncoding")
+        except _BROKEN:
+            if not pauses:
+                raise
+            time.sleep(pauses.pop(0))
+
+
 def read_bytes(path: str) -> bytes | None:
     try:
-        answer = _client().get_object(**_object(path))
+        data, encoding = _download(path)
     except ClientError as error:
         if _is_absent(error):
             return None
         raise
-    data = answer["Body"].read()
-    return gzip.decompress(data) if answer.get("ContentEncoding") == "gzip" else data
+    return gzip.decompress(data) if encoding == "gzip" else data
 
 
 def read_range(file: File, start: int, size: int) -> bytes:
-    wanted = f"bytes={start}-{start + size - 1}"
-    answer = _client().get_object(**_object(file.path), Range=wanted)
-    refuse_encoded(file, answer.get("ContentEncoding"))
-    return answer["Body"].read()
+    data, encoding = _download(file.path, Range=f"bytes={start}-{start + size - 1}")
+    refuse_encoded(file, encoding)
+    return data
 
 
 def browser_url(path: str) -> str:
@@ -98,7 +122,8 @@ def browser_url(path: str) -> str:
 @contextmanager
 def staged(path: str, data: bytes, content_type: str) -> Iterator[Callable[[], File]]:
     upload = partial(_client().put_object, **_object(path), Body=data, ContentType=content_type)
-    yield lambda: _describe(path, len(data), upload())
+    digest = base64.b64encode(hashlib.md5(data, usedforsecurity=False).digest()).decode()
+    yield lambda: _describe(path, len(data), upload(ContentMD5=digest))
 
 
 def delete(path: str) -> None:
