@@ -1,8 +1,9 @@
 """Windows' ways with paths, imitated on any system."""
 
+import errno
 import ntpath
 import os
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 
 import pytest
@@ -10,8 +11,15 @@ import pytest
 from prosum.discovery import discover, inputs
 from prosum.transforms import storage
 from prosum.transforms.archive.search import finding
-from prosum.transforms.storage import local
+from prosum.transforms.core.errors import StorageError
+from prosum.transforms.storage import links, local
 from tests.search.archives import Folder
+
+
+def failure(number, winerror, text):
+    error = OSError(number, text)
+    error.winerror = winerror
+    return error
 
 
 @pytest.fixture(params=["disk", "share"])
@@ -25,6 +33,8 @@ def windows(request, monkeypatch):
         ]
 
     def stat(path):
+        if set(path) & set('*?"<>|'):
+            raise failure(errno.EINVAL, 123, "The filename syntax is incorrect")
         status = os.stat(path.replace("\\", "/"))
         fields = {name: getattr(status, name) for name in dir(status) if name.startswith("st_")}
         return SimpleNamespace(**fields | ({"st_ino": 0} if request.param == "share" else {}))
@@ -49,3 +59,36 @@ def test_search_on_a_share(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(finding, "Path", PureWindowsPath, raising=False)
     folder = Folder(f"/{tmp_path}/100% #1", capsys).add("a", ["Ana: The lease ends in May."])
     assert folder.found("lease") == ["The lease ends in May."]
+
+
+def test_a_file_that_is_open_elsewhere_is_waited_for_and_then_named(tmp_path, monkeypatch):
+    refusals = []
+
+    def unless_open(change):
+        def attempt(*paths):
+            if refusals:
+                raise failure(errno.EACCES, refusals.pop(), "Access is denied")
+            change(*paths)
+
+        return attempt
+
+    monkeypatch.setattr(Path, "replace", unless_open(Path.replace))
+    imitation = SimpleNamespace(**vars(os) | {"unlink": unless_open(os.unlink)})
+    monkeypatch.setattr(local, "os", imitation)
+    monkeypatch.setattr(local, "_PAUSES", (0, 0))
+    path = f"{tmp_path}/out/minutes.docx"
+    refusals += [5, 5]
+    storage.write_bytes(path, b"first")
+    refusals += [5, 5, 5]
+    with pytest.raises(StorageError, match=r"minutes\.docx.*open in another program"):
+        storage.write_bytes(path, b"second")
+    assert os.listdir(tmp_path / "out") == ["minutes.docx"] and storage.read_bytes(path) == b"first"
+    refusals += [32]
+    storage.delete(path)
+    assert not storage.stat(path)
+
+
+@pytest.mark.parametrize("root", ["E:\\", "\\\\server\\share\\"])
+def test_a_recording_on_an_unplugged_drive_is_not_taken_for_deleted(root, monkeypatch):
+    monkeypatch.setattr(links, "os", SimpleNamespace(path=ntpath))
+    assert links.is_out_of_reach(f"{root}call.mp3", root)

@@ -32,7 +32,8 @@ def is_out_of_reach(path: str, mount: str | None) -> bool:
     """Whether a missing file may only be on a share or disk that is not there now."""
     if storage.is_remote(path):
         return False
-    if mount and not os.path.ismount(mount):
+    # To Windows, a drive's or a share's root is a mount point even while it is not there.
+    if mount and not (os.path.ismount(mount) and os.path.exists(mount)):
         return True
     links = (step for step in (Path(path), *Path(path).parents) if step.is_symlink())
     return any(not link.exists() or (link.is_dir() and not any(link.iterdir())) for link in links)

@@ -1,6 +1,7 @@
 """Files on this machine's disks."""
 
 import os
+import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +15,28 @@ ERRORS = (OSError,)
 _ABSENT = (FileNotFoundError, NotADirectoryError)
 # At the top of a disk, and closed to ordinary users.
 _SYSTEM_FOLDERS = ("lost+found", "System Volume Information", "$RECYCLE.BIN")
+# Windows' own errors: a name that it cannot hold, such as a glob; a file that is open elsewhere.
+_INVALID_NAME, _IN_USE = 123, (5, 32)
+_PAUSES = (0.01, 0.05, 0.25, 1.0)
+
+
+def _is_absent(error: OSError) -> bool:
+    return isinstance(error, _ABSENT) or getattr(error, "winerror", None) == _INVALID_NAME
+
+
+def _once_free(change: Callable[[], object]) -> None:
+    """Windows neither replaces nor deletes a file while a reader or a virus scanner has it open."""
+    for pause in (*_PAUSES, None):
+        try:
+            change()
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+            if pause is None:
+                error.strerror = f"{error.strerror} (is it open in another program?)"
+                raise
+            time.sleep(pause)
 
 
 def _describe(path: str, status: os.stat_result) -> File:
@@ -23,8 +46,10 @@ def _describe(path: str, status: os.stat_result) -> File:
 def stat(path: str) -> File | None:
     try:
         status = os.stat(path)
-    except _ABSENT:
-        return None
+    except OSError as error:
+        if _is_absent(error):
+            return None
+        raise
     return _describe(path, status) if S_ISREG(status.st_mode) else None
 
 
@@ -36,11 +61,10 @@ def _list_below(folder: str, recursive: bool, ancestors: frozenset[tuple[int, in
     try:
         status = os.stat(folder)
         entries = list(os.scandir(folder))
-    except _ABSENT:
-        return []
-    except PermissionError:
+    except OSError as error:
         name = os.path.basename(folder)
-        if ancestors and (name.startswith(".") or name in _SYSTEM_FOLDERS):
+        is_private = ancestors and (name.startswith(".") or name in _SYSTEM_FOLDERS)
+        if _is_absent(error) or (is_private and isinstance(error, PermissionError)):
             return []
         raise
     identity = (status.st_dev, status.st_ino)
@@ -76,7 +100,8 @@ def browser_url(path: str) -> str:
 @contextmanager
 def staged(path: str, data: bytes, content_type: str) -> Iterator[Callable[[], File]]:
     target = Path(path)
-    partial = target.with_name(f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}")
+    # Short, since Windows allows a path 260 characters.
+    partial = target.with_name(f".{uuid.uuid4().hex[:12]}{PARTIAL_SUFFIX}")
 
     def stage() -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -84,7 +109,7 @@ def staged(path: str, data: bytes, content_type: str) -> Iterator[Callable[[], F
 
     def put() -> File:
         written = _describe(path, partial.stat())
-        partial.replace(target)
+        _once_free(lambda: partial.replace(target))
         return written
 
     def commit() -> File:
@@ -107,7 +132,7 @@ def staged(path: str, data: bytes, content_type: str) -> Iterator[Callable[[], F
 
 def delete(path: str) -> None:
     with suppress(*_ABSENT):
-        os.unlink(path)
+        _once_free(lambda: os.unlink(path))
         # As in a bucket, a folder lasts only while it holds something.
         with suppress(OSError):
             os.removedirs(os.path.dirname(path))
