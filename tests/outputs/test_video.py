@@ -10,7 +10,9 @@ import av
 import numpy as np
 import pytest
 
+from prosum.transforms import storage
 from prosum.transforms.audio import isolation
+from prosum.transforms.audio.pictures import PictureRequest, Shot, decode
 from prosum.transforms.core.errors import InputError
 from prosum.transforms.core.records import Source, Track, Word
 from prosum.transforms.outputs import render
@@ -177,3 +179,30 @@ def test_a_decoder_that_crashes_on_pictures_fails_only_that_meeting(tmp_path, mo
         patch.setattr(isolation.Decoder, "pictures", crashing)
         video_of(film)
     assert video_of(film)[1] == video_of(film)[1] is not None
+
+
+def test_hdr_from_a_phone_keeps_its_colours(tmp_path):
+    colours = np.array([[255, 255, 255], [200, 40, 40], [224, 172, 140], [118, 118, 118]])
+    # As HLG, by ITU-R BT.2087 and BT.2100, with white at 203 of the display's 1,000 nits.
+    wide = [[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.0880, 0.8956]]
+    shown = (colours / 255) ** 2.4 @ np.transpose(wide) * 0.203
+    scene = shown * (shown @ [0.2627, 0.6780, 0.0593])[:, None] ** (-1 / 6)
+    bright = 0.17883 * np.log(np.maximum(12 * scene - 0.28467, 1e-9)) + 0.55991
+    coded = np.where(scene <= 1 / 12, np.sqrt(3 * scene), bright)
+    bars = (coded[None] * 65535).astype("u2").repeat(32, 0).repeat(32, 1)
+    frame = av.VideoFrame.from_ndarray(bars, "rgb48le")
+    frame = frame.reformat(format="yuv420p10le", dst_colorspace=9, dst_color_range=1)
+    tags = {"color_trc": "arib-std-b67", "color_primaries": "bt2020", "colorspace": "bt2020nc"}
+    with av.open(str(tmp_path / "phone.mov"), "w") as container:
+        track = container.add_stream(
+            "libx264", 1, tags, width=128, height=32, pix_fmt="yuv420p10le"
+        )
+        container.mux([*track.encode(frame), *track.encode(None)])
+    request = PictureRequest(stored(tmp_path / "phone.mov"), 1, (Shot(0, 1, 1),), ())
+
+    (picture,) = decode(request, storage.open_file(request.file))
+
+    rgb = av.VideoFrame.from_ndarray(picture, "yuv420p").to_ndarray(
+        format="rgb24", src_colorspace="ITU709"
+    )
+    assert np.abs(rgb[16, 16::32] - colours).max() < 10

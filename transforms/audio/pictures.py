@@ -27,6 +27,7 @@ _INDEXED = ("avi", "matroska", "mov")  # in other formats, times may start again
 _WORTH_SEEKING = 3.0
 _FRAMES_PER_SIGN = 8
 _UNSTATED = 2  # FFmpeg's number for a colour space that the file does not give
+_HDR = (16, 18)  # and its numbers for the transfer functions PQ and HLG, which phones record
 _TURNS = {
     90: [("transpose", "cclock")],
     180: [("hflip", ""), ("vflip", "")],
@@ -167,9 +168,12 @@ class _Fitter:
         size = f"{_even(width * scale)}:{_even(height * scale)}"
         # Players take a large picture that does not state its colours for BT.709, and FFmpeg not.
         colours = "bt709" if frame.colorspace == _UNSTATED and frame.height > 576 else "auto"
+        scaling = f"{size}:in_color_matrix={colours}:out_range=tv:out_color_matrix=bt709"
+        if frame.color_trc in _HDR:  # the reference white becomes white; brighter lights clip
+            scaling += ":out_transfer=bt709:out_primaries=bt709"
         filters = [
             *_TURNS.get(self._turn, []),
-            ("scale", f"{size}:in_color_matrix={colours}:out_range=tv:out_color_matrix=bt709"),
+            ("scale", scaling),
             ("format", "yuv420p"),
             ("pad", f"{self._width}:{self._height}:-1:-1"),
             ("buffersink", ""),
