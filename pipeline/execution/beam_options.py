@@ -26,15 +26,32 @@ from prosum.transforms.core.reporting import log
 _LOCAL_RUNNERS = ("direct", "fnapi", "switchingdirect")
 
 
-def _refuse_unknown(arguments: list[str], own: argparse.ArgumentParser) -> None:
+def _check_names(arguments: list[str], own: argparse.ArgumentParser, is_portable: bool) -> None:
     """Beam drops what it does not know, so a mistyped option would silently do nothing."""
     parsers: list[argparse.ArgumentParser] = []
     names = PipelineOptions([]).get_all_options(add_extra_args_fn=parsers.append)
-    if unknown := parsers[0].parse_known_args(arguments)[1]:
-        known = [*re.findall(r"--[\w-]+", own.format_help()), *(f"--{name}" for name in names)]
-        close = difflib.get_close_matches(unknown[0].partition("=")[0], known, n=1, cutoff=0.75)
+    if not (unknown := parsers[0].parse_known_args(arguments)[1]):
+        return
+    # A portable runner learns more options from its job server, and they may resemble Beam's.
+    known = re.findall(r"--[\w-]+", own.format_help())
+    known += [] if is_portable else [f"--{name}" for name in names]
+    close = [
+        match
+        for word in unknown
+        for match in difflib.get_close_matches(word.partition("=")[0], known, n=1, cutoff=0.75)
+    ]
+    if close or not (is_portable and unknown[0].startswith("--")):
         hint = f" (did you mean {close[0]}?)" if close else ""
         raise UsageError(f"not an option of prosum or of Beam: {' '.join(unknown)}{hint}")
+    log.warning(
+        "Left to the job server, which ignores what it does not know: %s", " ".join(unknown)
+    )
+
+
+def _root_cause(error: Exception) -> str:
+    """Java's traces and Python's indent their frames, and name the first failure last."""
+    lines = [line for line in str(error).strip().splitlines() if line[:1].strip()]
+    return lines[-1].removeprefix("Caused by: ") if lines else repr(error)
 
 
 @dataclass(frozen=True)
@@ -44,16 +61,20 @@ class Runner:
     @classmethod
     def parse(cls, arguments: list[str], own: argparse.ArgumentParser) -> "Runner":
         runner = cls(tuple(arguments))
-        if arguments:
-            _refuse_unknown(arguments, own)
         if unread := [word for word in arguments if word.startswith(("--s3_", "--aws_"))]:
             option = unread[0].partition("=")[0]
             raise UsageError(f"{option}: s3:// takes its settings from the AWS_* variables")
+        is_portable = False
         if not runner.is_local:
+            from apache_beam.runners.portability.portable_runner import PortableRunner
+
             try:
-                create_runner(runner.options().view_as(StandardOptions).runner)
+                made = create_runner(runner.options().view_as(StandardOptions).runner)
             except (ValueError, ImportError) as error:
                 raise UsageError(f"--runner: {error}") from error
+            is_portable = isinstance(made, PortableRunner)
+        if arguments:
+            _check_names(arguments, own, is_portable)
         return runner
 
     def options(self) -> PipelineOptions:
@@ -140,5 +161,4 @@ class Runner:
             if self.waits:
                 result.wait_until_finish()
         except Exception as error:
-            cause = str(error).strip().splitlines() or [repr(error)]
-            raise TransientError(f"the Beam job failed: {cause[-1]}") from error
+            raise TransientError(f"the Beam job failed: {_root_cause(error)}") from error
