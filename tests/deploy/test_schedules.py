@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from string import Template
 
@@ -67,6 +68,17 @@ def test_the_systemd_services_command_summarizes(paths):
     words = shlex.split(re.search(r"^ExecStart=(.*) \$OPTIONS$", unit, re.MULTILINE)[1])
     assert prosum(*(Template(word).substitute(paths) for word in words[1:])).returncode == 0
     assert Path(paths["OUTPUT"], "meetings/a/summary.json").exists()
+
+
+def test_under_systemd_numba_caches_in_the_one_folder_that_can_be_written(tmp_path):
+    unit = (DEPLOY / "systemd" / "prosum.service").read_text().replace("%C", f"{tmp_path}/cache")
+    variables = " ".join(re.findall(r"^Environment=(.*)", unit, re.MULTILINE)).split()
+    writable = tmp_path / "cache" / re.search(r"^CacheDirectory=(.*)", unit, re.MULTILINE)[1]
+    (tmp_path / "__pycache__").touch()  # as in a read-only install
+    (tmp_path / "kernel.py").write_text("import numba\nnumba.njit(cache=True)(lambda: 1)()")
+    environment = dict(variable.split("=") for variable in variables)
+    subprocess.run([sys.executable, tmp_path / "kernel.py"], env=environment, check=True)
+    assert list(writable.rglob("*.nbc"))
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")
