@@ -61,6 +61,20 @@ def test_a_pronoun_brings_what_it_stands_for_only_if_that_is_not_in_the_sentence
     assert summary_of(lead, whole).actions[0].indices == (1,)
 
 
+@pytest.mark.parametrize(
+    ("before", "indices"),
+    [
+        ("Ana: When can the hall reopen to the public?", (0, 1)),
+        ("Bo: The quote for the roof came to twice our budget.", (1,)),
+        ("Bo: Is the printer upstairs broken again?", (1,)),
+        ("A Ana: Can Cy repair the gutter and the roof?", (1,)),
+    ],
+)
+def test_a_brief_outcome_follows_the_question_that_it_answers(before, indices):
+    summary = summary_of(before, "D Bo: We ask the builder for a new quote.")
+    assert summary.decisions[0].indices == indices
+
+
 def test_a_sentence_cut_into_pieces_is_quoted_whole_and_fluently():
     summary = summary_of(
         "Bo: That is all.", "Ana: So we, um, we close the", "D Ana: Leeds office in", "Ana: June."

@@ -20,7 +20,8 @@ from prosum.transforms.text.terms import content_words
 LONGEST_WORDS = 80  # a quotation grows no further
 _WHOLE_WORDS = 35  # nor does a sentence, by the clauses around it
 _CONTEXT_SECONDS = 45.0
-_CONTEXT_SENTENCES = 5
+_CONTEXT_SENTENCES, _LEAD_IN_SENTENCES = 5, 3
+_OWN_OUTCOME = 0.5  # the chance above which a sentence may be listed itself, and is no lead-in
 _REPLY_SECONDS = 4.0
 _ENOUGH_SUBJECT, _AMPLE_SUBJECT = 2, 8  # words that say what a sentence is about
 _NAMING_WORDS = 8  # that make an outcome's id
@@ -91,7 +92,7 @@ class Talk:
             passage = self._with(passage, self.whole(before))
         if self._leans_back(passage):
             passage = self._with(passage, self._referent(passage, chances))
-        passage = self._answered(passage)
+        passage = self._answered(self._with(passage, self._lead_in(passage, chances)))
         if timing := self._timing(passage[-1]):
             passage = self._answered(self._with(passage, timing))
         return self._with(passage, self._day(passage))
@@ -207,6 +208,17 @@ class Talk:
             return []
         best = max(earlier, key=merit)
         return whole if len(self.tokens(whole := self.whole(best))) <= room else [best]
+
+    def _lead_in(self, passage: list[int], chances: Floats) -> list[int]:
+        """Someone else's question, if this brief passage comes straight after it."""
+        own, recent = set(self.subject(passage)), self._recent(passage[0])[:_LEAD_IN_SENTENCES]
+        before = [each for each in recent if len(self.subject([each])) >= _ENOUGH_SUBJECT][:1]
+        if not before or len(own) > _AMPLE_SUBJECT or chances[before[0]] > _OWN_OUTCOME:
+            return []
+        if len(self.tokens(before)) > _WHOLE_WORDS:  # it would bury what it leads to
+            return []
+        is_asked = self._asks(before[0]) and self.speaker(before[0]) != self.speaker(passage[0])
+        return before if is_asked else []
 
     def _is_carried(self, sentence: int) -> bool:
         proposes = cues.PROPOSES.search(" ".join(self.tokens([sentence])))
