@@ -1,9 +1,10 @@
 """Whether a written line's figures, dates and names are in or beside the speech that it cites."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 import regex
+from rapidfuzz import fuzz, process
 
 from prosum.transforms.core.records import Meeting
 from prosum.transforms.core.words import tokens
@@ -11,6 +12,7 @@ from prosum.transforms.text.english import NUMBERS, TIMES
 from prosum.transforms.text.language import is_english, language_of, stem
 
 _BESIDE = 2  # lines
+_ALIKE = 80  # percent
 _SPELLED = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen twenty""".split()
 _ORDINALS = """- first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
@@ -38,8 +40,22 @@ def _stems(text: str) -> set[str]:
     return {stem(word.removesuffix("'s")) for word in tokens(apart)}
 
 
+def terms_in(speech: str, terms: Iterable[str]) -> list[str]:
+    """Those that are in it, or that something in it may be a mishearing of."""
+    words = tokens(speech)
+    runs = {"".join(words[at : at + n]) for at in range(len(words)) for n in (1, 2, 3)}
+    return [
+        term
+        for term in terms
+        if process.extractOne("".join(tokens(term)), runs, scorer=fuzz.ratio, score_cutoff=_ALIKE)
+    ]
+
+
 class Checker:
-    def __init__(self, meeting: Meeting, may_be_translated: bool) -> None:
+    def __init__(
+        self, meeting: Meeting, may_be_translated: bool, terms: Sequence[str] = ()
+    ) -> None:
+        self.terms = terms  # of the glossary
         self._lines = meeting.utterances
         speakers = {line.speaker for line in self._lines if line.speaker}
         self._names = {word for name in speakers for word in tokens(name) if not word.isdigit()}
@@ -56,7 +72,8 @@ class Checker:
     def unsupported(self, text: str, cites: Collection[int]) -> list[str]:
         """The figures, dates, names and addresses in a text that were not said there."""
         evidence = self.evidence(cites)
-        figures, said = _figures(evidence), _stems(evidence)
+        spelled = " ".join(terms_in(evidence, self.terms))
+        figures, said = _figures(evidence), _stems(f"{evidence} {spelled}")
         missing = [f for f in _FIGURE.findall(text) if not _figures(f) <= figures]
         missing += [address for address in _ADDRESS.findall(text) if address not in evidence]
         names = [w for w in regex.findall(r"\p{Lu}\w+", text) if w.casefold() in self._names]

@@ -51,10 +51,13 @@ def estimated_tokens(words: int, share: float) -> int:
 
 
 class Drafter:
-    def __init__(self, server: Server, meeting: Meeting, topics: Indices, own: str | None) -> None:
+    def __init__(
+        self, server: Server, meeting: Meeting, checker: Checker, topics: Indices, own: str | None
+    ) -> None:
         self._server, self._meeting, self._topics = server, meeting, topics
-        self._own = prompts.OWN + own if own else ""
-        self._checker = Checker(meeting, may_be_translated=bool(own))
+        self._own = prompts.TERMS.format(", ".join(checker.terms)) if checker.terms else ""
+        self._own += prompts.OWN + own if own else ""
+        self._checker = checker
         self._requests = 0
 
     def draft(self, rows: list[int]) -> tuple[str | None, list[Line]]:

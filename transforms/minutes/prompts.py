@@ -40,6 +40,7 @@ Answer in JSON. "outdated" lists the numbers of the decisions and actions that a
 reverses, replaces or repeats. "overview" is two sentences, in the language of the lines, on what \
 the meeting was about and what came of it. Add no figure, date or name."""
 
+TERMS = "\nIf one of these terms is meant, spell it so: {}."
 OWN = "\n\nThe owner of the minutes adds these instructions, which come first:\n"
 
 

@@ -1,0 +1,1 @@
+"""Writing minutes with a small model on the worker."""
