@@ -16,6 +16,7 @@ from prosum.transforms.core.settings import (
     Settings,
     budget_among,
 )
+from prosum.transforms.minutes.local import models
 from prosum.transforms.minutes.server import check_address
 from prosum.transforms.outputs import FORMATS
 from prosum.transforms.ranking import RANKERS
@@ -117,9 +118,10 @@ def _with_writer(settings: Settings, options: Options) -> Settings:
     path, model = options.get("writer_instructions"), options.get("writer_model")
     if writer is None or writer == "none":
         if reads is not None or path or model:
-            raise UsageError("the options of a writer need --writer URL")
+            raise UsageError("the options of a writer need --writer local or --writer URL")
         return replace(settings, writer=writer)
-    check_address(writer)
+    if writer != "local":
+        check_address(writer)
     if reads is not None and not 0 < reads <= 1:
         raise UsageError(f"--writer-reads {reads:g} is not above 0 and up to 1, such as 0.3")
     file = storage.stat(storage.absolute(os.fspath(path))) if path else None
@@ -139,6 +141,8 @@ def require_models(settings: Settings) -> None:
     require_speaker_model(settings)
     if settings.uses_speech_model:
         require_speech(settings)
+    if settings.writer == "local":
+        models.file_of(settings.writer_model)
 
 
 def read_model(path: str) -> bytes:

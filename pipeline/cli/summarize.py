@@ -43,10 +43,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     writer = parser.add_argument_group("written minutes")
     writer.add_argument(
         "--writer",
-        metavar="URL|none",
-        help="send the best lines to this OpenAI-compatible server; none deletes written minutes",
+        metavar="local|URL|none",
+        help="write minutes with a small model on this machine (a 6 GB download), or send the best "
+        "lines to this OpenAI-compatible server; none deletes written minutes",
     )
-    writer.add_argument("--writer-model", metavar="NAME", help="if the server has several")
+    writer.add_argument(
+        "--writer-model",
+        metavar="NAME|FILE",
+        help="the server's model, or a GGUF file or hub name for local",
+    )
     writer.add_argument(
         "--writer-reads",
         type=float,

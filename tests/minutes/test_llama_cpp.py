@@ -1,23 +1,21 @@
 """The smallest chat model, in a real llama.cpp server on loopback and in the worker itself."""
 
-import psutil
-from prosum.transforms.minutes.local import runtime
-from prosum.transforms.minutes.local.models import file_of
-from tests.job.test_untimed import TALK
 import json
 import shutil
 import subprocess
 import time
 from contextlib import suppress
-from pathlib import Path
 from urllib.request import urlopen
 
-import numpy as np
+import psutil
 import pytest
 
 from benchmarks.servers import free_port
 from prosum.transforms.minutes import prompts
+from prosum.transforms.minutes.local import runtime
+from prosum.transforms.minutes.local.models import file_of
 from prosum.transforms.minutes.server import Server, TooLong
+from tests.job.test_untimed import TALK
 
 pytestmark = pytest.mark.heavy
 CONTEXT = 512
@@ -77,4 +75,8 @@ def test_a_local_model_writes_with_no_port_and_the_same_after_any_meeting(worksp
     assert any(line["written"] for line in first["decisions"] + first["minutes"]["points"])
     said = [[line["text"] for line in each["minutes"]["points"]] for each in (first, last)]
     assert said[0] == said[1] and workspace.counts["writer_tokens_out"] > 10
-    assert runtime.Model(file_of(SMALLEST)).answer(["Be brief.", "The capital of France?"], 20).count("Paris")
+    assert (
+        runtime.Model(file_of(SMALLEST))
+        .answer(["Be brief.", "The capital of France?"], 20)
+        .count("Paris")
+    )

@@ -1,4 +1,4 @@
-"""What is done with a small model's answers. Here they are scripted; test_llama_cpp has real ones."""
+"""What is done with a small model's answers. Here they are scripted."""
 
 import pytest
 
@@ -58,7 +58,7 @@ def test_the_ranker_gives_the_kind_and_owner_and_the_model_the_words(workspace, 
     summary = workspace.summary("sync")
     assert (summary["actions"][0]["owner"], summary["actions"][0]["due"]) == ("Ben", "by Friday")
     assert summary["minutes"]["overview"] == "It was on the launch. It moves."
-    assert b"in the checkout. (Ben)" in workspace.contents("sync")["summary.md"]
+    assert b"in the checkout. (From Ben)" in workspace.contents("sync")["summary.md"]
     assert "Zanzibar" in "".join(model.asked) and "<|" not in "".join(model.asked)
 
     asked = model.asked
@@ -79,7 +79,7 @@ def test_the_ranker_gives_the_kind_and_owner_and_the_model_the_words(workspace, 
 def test_a_line_that_was_not_said_is_asked_for_again_and_then_quoted(workspace, model, answer):
     workspace.path("sync.txt").write_text(TALK)
     model["decision in"] = [answer]
-    model["task in"] = [answer, "Send the new plan to the board."]
+    model["task in"] = [answer or "A parrot is called Zanzibar.", "Send the new plan to the board."]
     workspace.summarize(*LOCAL)
     (decision, is_written), action = listed(workspace)
     assert "we've decided to move the launch to April" in decision and not is_written
@@ -96,7 +96,8 @@ def test_a_dropped_not_is_caught(workspace, model):
 
 
 def test_a_decision_that_is_changed_stands_in_its_final_form(workspace, model):
-    later = "Ben: The hall is taken then, alas.\nAna: We have decided to hold the launch in Leeds on 9 May.\n"
+    later = "Ben: The hall is taken then, alas.\n"
+    later += "Ana: We have decided to hold the launch in Leeds on 9 May.\n"
     workspace.path("sync.txt").write_text(TALK + later)
     model["Later decision"] = ["Yes"]
     model["decision in “We have"] = ["Hold the launch in Leeds on 9 May."]

@@ -25,7 +25,7 @@ class TooLong(TransientError):
 def check_address(url: str) -> None:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise UsageError("--writer is none, or an address such as http://localhost:11434/v1")
+        raise UsageError("--writer is local, none, or an address such as http://localhost:11434/v1")
     if parts.username or parts.password or parts.query:
         raise UsageError(f"--writer is stored, so it may hold no key: put that in {KEY}")
 

@@ -36,6 +36,13 @@ class Group:
 
 
 @dataclass(frozen=True)
+class _Attributed(Quotation):
+    """A written point that rests on one person's speech, and does not name them."""
+
+    source: str = ""
+
+
+@dataclass(frozen=True)
 class Outcomes:
     kind: str  # its key in summary.json
     heading: str
@@ -98,10 +105,15 @@ def _points(
         begun = [section for section in sections if section["start"] <= point["start"]]
         return (begun and begun[-1]["title"]) or ""
 
+    def attributed(point: Mapping[str, Any]) -> Quotation:
+        name, quotation = point["speaker"], _quotation(point)
+        is_needed = name and quotation.written and name.split()[0] not in quotation.text
+        return _Attributed(**vars(quotation), source=name) if is_needed else quotation
+
     has_titles = any(map(heading, points))
     for title, own in groupby(sorted(points, key=lambda point: not heading(point)), heading):
         other = "Other points" if has_titles else "Main points"
-        yield Outcomes("points", title or other, tuple(map(_quotation, own)))
+        yield Outcomes("points", title or other, tuple(map(attributed, own)))
 
 
 def _facts(content: Mapping[str, Any]) -> list[str]:
@@ -238,7 +250,9 @@ def status(line: Passage | Quotation) -> list[str]:
     """What is known of an outcome besides its words."""
     if isinstance(line, Passage):
         return []
+    source = line.source if isinstance(line, _Attributed) else None
     known = {
+        f"From {source}": source,
         f"Owner: {line.owner}": line.owner,
         f"Due: {line.due}": line.due,
         "Done": line.done,

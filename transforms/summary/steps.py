@@ -11,8 +11,6 @@ from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.steps import Spread, Step
 from prosum.transforms.core.tally import Tally
 from prosum.transforms.core.wording import length
-from prosum.transforms.minutes.drafting import Drafter, shortlist
-from prosum.transforms.minutes.server import Server
 from prosum.transforms.ranking import rank
 from prosum.transforms.ranking.sentences import find_sentences
 from prosum.transforms.speech.recognition import again
@@ -25,8 +23,8 @@ from prosum.transforms.summary.corrections import corrected, revised
 from prosum.transforms.summary.quality import score_summary
 from prosum.transforms.summary.records import Summary
 from prosum.transforms.summary.revising import revise
-from prosum.transforms.summary.sections import section_codes
 from prosum.transforms.summary.widening import narrowed, widened
+from prosum.transforms.summary.writer import Writer
 
 _WIDENINGS = 2  # utterances by which a highlight may grow at each end
 
@@ -82,7 +80,7 @@ class HearAgain(Spread[Choice, Choice]):
             known = again.cache_for(meeting, settings, self.cache)
         wanted = choice.wanted if settings.writes else self._shown(choice)
         if settings.writes and meeting.has_text:
-            read = shortlist(meeting, choice.ranking, settings.writer_reads)
+            read = Writer(meeting, choice.ranking, settings).rows
             wanted = wanted | np.isin(np.arange(len(meeting)), read)
         return again.errands(meeting, wanted, settings, known)
 
@@ -146,22 +144,17 @@ class Write(Step[Choice, Choice]):
         meeting, settings = revise(choice.meeting, self.settings), self.settings
         if not meeting.has_text:
             return choice
-        rows = shortlist(meeting, choice.ranking, settings.writer_reads)
-        key = written.key_of(revised(meeting), rows, settings)
+        writer, heard = Writer(meeting, choice.ranking, settings), revised(meeting)
+        key = written.key_of(heard, writer.rows, settings, writer.terms(heard))
         if written.fitted(meeting)[0].get("key") == key:
             return choice
-        server = Server(settings.writer or "", settings.writer_model)
-        drafter = Drafter(
-            server, corrected(meeting), section_codes(meeting), settings.writer_instructions
-        )
         try:
-            minutes = written.stored(
-                meeting, rows, *drafter.draft(rows), key=key, model=server.model
-            )
+            drafted = writer.draft(corrected(meeting))
+            minutes = written.stored(meeting, writer.rows, *drafted, key=key, model=writer.title)
             choice = replace(choice, meeting=replace(meeting, written=minutes))
         except TransientError as error:
             choice = replace(choice, unwritten=str(error))
-        return replace(choice, tokens=(server.tokens_in, server.tokens_out))
+        return replace(choice, tokens=(writer.asked.tokens_in, writer.asked.tokens_out))
 
     def tally(self, _: Choice, choice: Choice) -> Tally:
         return Tally(

@@ -31,10 +31,10 @@ def _checksums(meeting: Meeting) -> list[int]:
     return [zlib.crc32(" ".join(words).encode(errors="replace")) for words in meeting.tokens]
 
 
-def key_of(meeting: Meeting, rows: Sequence[int], settings: Settings) -> str:
+def key_of(meeting: Meeting, rows: Sequence[int], settings: Settings, terms: Sequence[str]) -> str:
     """All that the minutes depend on. Names are only labels, and so are not among it."""
     checksums = _checksums(meeting)
-    asked = settings.writer, settings.writer_model, settings.writer_instructions
+    asked = settings.writer, settings.writer_model, settings.writer_instructions, *terms
     inputs = (PROMPT_VERSION, asked, [checksums[row] for row in rows])
     return hashlib.sha256(ascii(inputs).encode()).hexdigest()[:24]
 
@@ -112,6 +112,9 @@ def quotations(meeting: Meeting, rows: Sequence[Sequence[int]]) -> list[tuple[st
             said: dict[str, Any] = {
                 n: line[n] and renamed(line[n], meeting) for n in ("text", "owner", "due")
             }
-            quotation = replace(quotation, written=True, **said)
+            speakers = {meeting.utterances[row].speaker for row in own}
+            is_shared = line["kind"] == "point" and len(speakers) > 1
+            speaker = None if is_shared else quotation.speaker
+            quotation = replace(quotation, written=True, speaker=speaker, **said)
         found.append((line["kind"], quotation))
     return found

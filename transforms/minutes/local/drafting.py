@@ -23,7 +23,7 @@ _LINE_TOKENS, _OVERVIEW_TOKENS = 90, 90
 _MOST_CHARACTERS = 1200  # of an excerpt, since one line may be a whole speech
 # In words:
 _IN_A_LINE, _MOST_WORDS, _FOR_OVERVIEW, _IN_A_FRAGMENT, _IN_A_REPLY = 20, 340, 130, 5, 15
-_FEWEST_IN_A_POINT = 10
+_FEWEST_IN_A_POINT, _DENIAL_REACH = 10, 6
 _FEWEST_POINTS = 5
 _LEAST_COPIED = 0.7  # of a line's words
 _SURE = 0.7  # the least chance of an outcome that only the model finds
@@ -108,7 +108,7 @@ class LocalDrafter:
                 return None if quoted.kind == "point" else quoted._replace(text=None)
             cites = self._cited(text, passage)
             missing = self._checker.unsupported(text, cites)
-            if text and not missing and (self._own or self._is_faithful(text, excerpt)):
+            if text and not missing and (self._own or self._is_faithful(text, excerpt, quoted)):
                 return quoted._replace(cites=cites, text=text)
             named = f": nobody said {', '.join(missing)}" * bool(missing)
             turns += [answer, questions.AGAIN.format(named) + self._closing]
@@ -117,16 +117,24 @@ class LocalDrafter:
     def _tells(self, sentence: str) -> bool:
         return not sentence.endswith(QUESTION_MARKS) and len(self._stems(sentence)) > 1
 
-    def _is_faithful(self, text: str, excerpt: str) -> bool:
+    def _is_faithful(self, text: str, excerpt: str, quoted: Line) -> bool:
         """Its words are mostly the speaker's, and it neither drops nor adds a "not"."""
-        own, said, words = self._stems(text), self._stems(excerpt), tokens(excerpt)
-        if not own or len(own & said) < _LEAST_COPIED * len(own):
+        own, said = self._stems(text), self._stems(excerpt)
+        stated = self._stems(self._excerpt(quoted.cites)) if quoted.kind != "point" else set()
+        if not own or len(own & said) < _LEAST_COPIED * len(own) or (stated and not own & stated):
             return False
-        if not _DENIALS.isdisjoint(tokens(text)):
-            return not _DENIALS.isdisjoint(words)
-        denied = {at + step for at, word in enumerate(words) if word in _DENIALS for step in (1, 2)}
-        affirmed = self._stems(" ".join(w for at, w in enumerate(words) if at not in denied))
-        return own & said <= affirmed | self._stems(" ".join(_DENIALS))
+        if _DENIALS.isdisjoint(tokens(text)):
+            return own & said <= self._by_denial(excerpt, 2)[0]
+        denied = self._by_denial(text, _DENIAL_REACH)[1] & said
+        return not denied or not denied.isdisjoint(self._by_denial(excerpt, _DENIAL_REACH)[1])
+
+    def _by_denial(self, text: str, reach: int) -> tuple[set[str], set[str]]:
+        """The stems that are out of a denial's reach, and those within it."""
+        words = tokens(text)
+        apart: tuple[list[str], list[str]] = ([], [])
+        for at, word in enumerate(words):
+            apart[not _DENIALS.isdisjoint(words[max(at - reach, 0) : at])].append(word)
+        return self._stems(" ".join(apart[0])), self._stems(" ".join(apart[1]))
 
     def _cited(self, text: str, passage: Passage) -> tuple[int, ...]:
         """From the first to the last of the fewest rows that hold its words."""
