@@ -121,6 +121,8 @@ def test_workers_without_internet_recognize_with_the_models_of_the_image(tmp_pat
     options = ["--transcribe=all", "--asr-language=en", "--accurate-model=tiny"]
     fetch = [sys.executable, DOCKERFILE.with_name("fetch_models.py"), " ".join(options)]
     subprocess.run(fetch, env=os.environ | {"HF_HOME": str(tmp_path / "models")}, check=True)
+    large = [file for file in (tmp_path / "models").rglob("*") if file.stat().st_size > 10e6]
+    assert sorted(file.name for file in large) == ["model.bin", "moonshine.safetensors"]
 
     table = in_private_network(recognized_on_prism, tmp_path, tmp_path, options)
 
