@@ -36,8 +36,11 @@ class Job:
 def prepare(inputs: Sequence[str], run: Run, exclude: Sequence[str] = ()) -> Job:
     """Writes nothing."""
     run.archive.check()
-    found = discover(inputs, run.archive.root, exclude)
     catalog = survey(run.archive)
+    rows = [*catalog.summaries.values(), *catalog.removed.values()]
+    alone = (row["source_versions"] for row in rows if len(row["source_versions"] or ()) == 1)
+    settled = {row["origin"] for row in rows}.union(*alone)
+    found = discover(inputs, run.archive.root, exclude, settled)
     plan = make_plan(found, run, catalog)
     return Job(run, found, catalog, plan)
 

@@ -70,8 +70,7 @@ def make_plan(found: Discovery, run: Run, catalog: Catalog) -> Plan:
             if source.id not in plan.to_prune:
                 check_owner(run.archive, source, records.get(source.id, {}))
             originals = matches.originals.get(source.id, [])
-            is_out = catalog.removed.keys() & originals and not catalog.summaries.keys() & originals
-            if is_out or source.id in catalog.removed:
+            if _holds_removed(originals, catalog) or source.id in catalog.removed:
                 plan.passed_over.append(PassedOver(source.paths[0], "taken out by `prosum remove`"))
                 continue
             if edited := [id for id in originals if id in catalog.edits]:
@@ -94,6 +93,13 @@ def make_plan(found: Discovery, run: Run, catalog: Catalog) -> Plan:
         ),
     ]
     return plan
+
+
+def _holds_removed(originals: list[str], catalog: Catalog) -> bool:
+    """Whether one of them was taken out, and no copy of that one was left in."""
+    kept = [catalog.summaries[id]["digests"] for id in originals if id in catalog.summaries]
+    gone = [catalog.removed[id]["digests"] for id in originals if id in catalog.removed]
+    return any(all(a and b and set(a).isdisjoint(b) for b in kept) for a in gone)
 
 
 def _plan_for(source: Source, plan: Plan, run: Run, catalog: Catalog, found: Discovery) -> None:
@@ -130,7 +136,7 @@ def _why_kept(source: Source, done: Document, found: Discovery, prunes: bool) ->
         is_out_of_reach(path, done["mount"]) for path in lost if done["origin"] == source.origin
     ):
         return _OUT_OF_REACH
-    has_fewer = len({track.file for track in source.tracks}) < len(recordings)
+    has_fewer = len({file for track in source.tracks for file in track.files}) < len(recordings)
     if has_fewer and not set(lost).isdisjoint(recordings) and not prunes:
         return "its recording is gone, so its summary and highlights stay as they are until --prune"
     return None

@@ -10,7 +10,7 @@ from prosum.transforms.core.records import Source
 from prosum.transforms.core.reporting import log, report_failure
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.tally import Tally
-from prosum.transforms.core.wording import counted, length, plain
+from prosum.transforms.core.wording import clock, counted, length, plain
 from prosum.transforms.minutes.drafting import estimated_tokens
 from prosum.transforms.outputs.names import REPORT
 from prosum.transforms.outputs.terminal import render_terminal
@@ -24,6 +24,7 @@ def _pairing(source: Source) -> list[str]:
         channel = "" if track.channel is None else f", channel {track.channel}"
         speaker = f" ({track.speaker})" if track.speaker else ""
         lines.append(f"recording: {track.file.path}{channel}{speaker}")
+        lines += [f"from {clock(part.start)}: {part.file.path}" for part in track.later]
     named = {
         "transcript": source.transcript and source.transcript.path,
         "untimed text": source.script and source.script.path,

@@ -1,7 +1,7 @@
 """From the command's inputs to meetings: list, pair, exclude, and give each an id of its own."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from prosum.discovery.choosing import choose
 from prosum.discovery.entries import look_up
@@ -23,13 +23,31 @@ __all__ = ["Discovery", "PassedOver", "discover"]
 
 
 def discover(
-    inputs: Sequence[str], output: str | None = None, exclude: Sequence[str] = ()
+    inputs: Sequence[str],
+    output: str | None = None,
+    exclude: Sequence[str] = (),
+    settled: Container[str] = (),
 ) -> Discovery:
-    """The meetings in these inputs. Only numbered recordings of one length are listened to."""
+    """The meetings in these inputs.
+
+    `settled` holds the origins of an archive's meetings, and the versions of those that are one
+    file. Such a meeting is not made a part of another, so it keeps its id and its edits.
+    """
     survey = Survey(inputs, storage.absolute(output) if output else None)
-    nearby = group_members(survey.members.values())
-    groups = [group for group in nearby if survey.root_of(group)]
     exclusion = Exclusion(exclude, survey.folders)
+    listed = {path for entry in survey.entries for path in entry.paths}
+
+    def may_join(group: Group) -> bool:
+        marks = (group.origin, *(member.file.version for member in group.members))
+        is_apart = any(mark in settled for mark in marks) or not listed.isdisjoint(group.paths)
+        is_excluded = exclusion.reason([group.origin, *group.paths], group.names)
+        return bool(survey.root_of(group)) and not (is_apart or is_excluded)
+
+    # An excluded zip does not take the recording beside it along.
+    unwanted = {group for group in survey.packed if exclusion.reason(group.paths)}
+    packed = [group for group in survey.packed if group not in unwanted]
+    nearby = [*group_members(survey.members.values(), packed, may_join), *unwanted]
+    groups = [group for group in nearby if survey.root_of(group)]
     found = [*survey.unreadable, *refuse_shared_ids(_meetings(survey, groups, exclusion))]
     for pattern in sorted(exclusion.unused):
         log.warning("--exclude %s matches no meeting", pattern)

@@ -16,6 +16,8 @@ from prosum.discovery.naming import (
     without_copy_mark,
 )
 from prosum.discovery.results import Found, PassedOver
+from prosum.transforms.audio.headers import has_captions
+from prosum.transforms.audio.tape import joined
 from prosum.transforms.core.errors import Conflict, ProsumError
 from prosum.transforms.core.records import Source, Track
 from prosum.transforms.core.steps import as_failure
@@ -26,11 +28,14 @@ _SUFFIX_ORDER = {suffix: place for place, suffix in enumerate(SUFFIXES)}
 # No stray looks like this, and an archive of them need not be read every night to find that out.
 _WHISPER_WRITES = {".json", ".vtt", ".srt", ".tsv"}
 
+_MAY_HOLD_CAPTIONS = (".mp4", ".m4v", ".mov")
+
 _UNUSED = {
     Role.RECORDING: "another recording of the same meeting is used",
     Role.PARTICIPANT: "another recording of the same meeting is used",
     Role.TRANSCRIPT: "another transcript of the same meeting is used",
     Role.DOCUMENT: "another transcript of the same meeting is used",
+    Role.SPARE: "another transcript of the same meeting is used",
     Role.CHAT: "a chat log",
 }
 
@@ -91,6 +96,7 @@ class _Chooser:
                 return None
             transcript = _only(untimed[0])
             script = transcript.file
+        transcript = transcript or self._captions()
         date, date_is_guess = date_of(group.folder, group.stem)
         return Source(
             id,
@@ -105,6 +111,12 @@ class _Chooser:
             date_is_guess,
         )
 
+    def _captions(self) -> Member | None:
+        """Those inside a video stand in where there is no transcript."""
+        videos = (m for m in self._group.having(Role.RECORDING) if m.suffix in _MAY_HOLD_CAPTIONS)
+        video = next((m for m in videos if not m.order and has_captions(m.file)), None)
+        return video and video._replace(part="captions")
+
     def _script(self, transcript: Member | None) -> File | None:
         if transcript and transcript.role is Role.DOCUMENT:
             return transcript_and_script(transcript.file)[1]
@@ -116,8 +128,11 @@ class _Chooser:
 
     def _notes(self, transcript: Member | None, tracks: tuple[Track, ...]) -> Iterator[str]:
         yield from self._group.notes
+        if transcript and transcript.role is Role.RECORDING:
+            yield f"the captions inside {transcript.file.name} were used as its transcript"
         for member in self._group.members:
-            is_used = any(track.file == member.file or track.speaker for track in tracks)
+            is_used = any(member.file in track.files or track.speaker for track in tracks)
+            is_used |= bool(transcript and transcript.file == member.file)
             if self._is_damaged(member) and member != transcript:
                 cause = self.unreadable[member].removeprefix(f"{member.file.path}, ")
                 yield f"{member.file.name} was not used: {cause}"
@@ -172,6 +187,9 @@ class _Chooser:
         )
 
     def _tracks(self, has_transcript: bool) -> tuple[Track, ...]:
+        if parts := sorted((m for m in self._group.members if m.order), key=lambda m: m.order):
+            numbered = (self._tiers(list(files)) for _, files in groupby(parts, lambda m: m.order))
+            return (joined([_only(tiers[0]).file for tiers in numbered]),)
         mixes = self._tiers(self._group.having(Role.RECORDING))
         people = self._group.having(Role.PARTICIPANT)
         # A transcript has its own speakers, and Zoom squeezes the names in its file names.

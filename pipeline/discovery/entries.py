@@ -12,6 +12,7 @@ from prosum.discovery.naming import date_of, title_of
 from prosum.discovery.pairing import recording_stem
 from prosum.discovery.results import Found
 from prosum.transforms import storage
+from prosum.transforms.audio.tape import joined
 from prosum.transforms.core.errors import Conflict, InputError, ProsumError
 from prosum.transforms.core.records import Source, Track
 from prosum.transforms.core.steps import as_failure
@@ -85,10 +86,16 @@ class _Resolver:
             if (path := row.cells.get("recording"))
         }
         places = "; ".join(f"{row.place}: {track.file.name}" for track, row in rows.items())
+        if len(rows) > 1 and all(t == Track(t.file) and "part" in r.cells for t, r in rows.items()):
+            numbers = {_number(row, "part"): track.file for track, row in rows.items()}
+            if len(numbers) < len(rows):
+                raise Conflict(f"several recordings have one part's number ({places})")
+            return (joined([numbers[number] for number in sorted(numbers)]),)
         if len(rows) > 1 and any(track.speaker is None and track.channel is None for track in rows):
             raise Conflict(
                 f"several recordings have the id {entry.id!r} ({places}): give each its own id "
-                "or, if they are tracks of one meeting, a speaker"
+                "or, if they are tracks of one meeting, a speaker. If they follow each other, "
+                "number them in a column named 'part'"
             )
         whole = {track.file for track in rows if track.channel is None}
         if len({(t.file, None if t.file in whole else t.channel) for t in rows}) < len(rows):
@@ -119,10 +126,13 @@ def _single(entry: Entry, column: str) -> str | None:
 
 
 def _channel(row: Row) -> int | None:
-    written = row.cells.get("channel")
-    if written is None:
-        return None
-    number = re.fullmatch(r"([0-9]{1,3})(?:[.,]0+)?", _SIDES.get(written.lower(), written))
+    return _number(row, "channel") if "channel" in row.cells else None
+
+
+def _number(row: Row, column: str) -> int:
+    written, sides = row.cells[column], _SIDES if column == "channel" else {}
+    number = re.fullmatch(r"([0-9]{1,3})(?:[.,]0+)?", sides.get(written.lower(), written))
     if not number:
-        raise InputError(f"{row.place}: the channel is not left, right or a number from 0")
+        wanted = "left, right or a number from 0" if sides else "a whole number"
+        raise InputError(f"{row.place}: the {column} is not {wanted}")
     return int(number[1])

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from prosum.discovery import naming
 from prosum.discovery.naming import Member, Role
 from prosum.transforms import storage
-from prosum.transforms.core.errors import InputError, NotATranscript, TransientError
+from prosum.transforms.audio.headers import read_header
+from prosum.transforms.core.errors import InputError, NotATranscript, ProsumError, TransientError
 from prosum.transforms.core.records import Source
 from prosum.transforms.storage import File
 from prosum.transforms.transcripts import read_transcript
@@ -37,7 +38,7 @@ class Group:
 
     @property
     def own_paths(self) -> list[str]:
-        """Less any RTTM or STM that it shares with other meetings."""
+        """Less any zip, RTTM or STM that it shares with other meetings."""
         return [m.file.path for m in self.members if m.role is not Role.TRANSCRIPT or not m.part]
 
     @property
@@ -91,6 +92,13 @@ def are_copies(one: Member, other: Member) -> bool:
         return False
 
 
+def seconds_of(recording: Member) -> float:
+    try:
+        return read_header(recording.file).seconds or 0.0
+    except ProsumError:  # reading the meeting will tell the cause
+        return 0.0
+
+
 class Look(NamedTuple):
     """What a file that may be a transcript turned out to hold."""
 
@@ -104,12 +112,14 @@ class Look(NamedTuple):
 
 
 @lru_cache(maxsize=100_000)
-def look_into(file: File) -> Look:
+def look_into(file: File, part: str | None = None) -> Look:
     try:
-        meeting = read_transcript(Source(file.name, file.path, transcript=file))
+        meeting = read_transcript(
+            Source(file.name, file.path, transcript=file, transcript_part=part)
+        )
     except InputError as error:
         look = Look(str(error).removeprefix(f"{file.path}: "), isinstance(error, NotATranscript))
-        return _untimed(file, look) if look.fault == NO_TIMES else look
+        return _untimed(file, look) if look.fault == NO_TIMES and not part else look
     is_annotated = bool(meeting.labels or meeting.measured)
     words = int(meeting.word_counts.sum())
     return Look(None, False, len(meeting), words, is_annotated, meeting.ends_estimated)

@@ -7,10 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from prosum.discovery.dates import date_in
-from prosum.discovery.groups import Group, are_copies, is_transcript
-from prosum.discovery.naming import Member, Role, folded, without_copy_mark
-from prosum.discovery.overlap import talk_at_once
-from prosum.transforms.audio.headers import read_header
+from prosum.discovery.groups import Group, is_transcript, seconds_of
+from prosum.discovery.joining import join_tracks
+from prosum.discovery.naming import Member, Role, folded
 from prosum.transforms.core.errors import ProsumError
 from prosum.transforms.core.records import Source
 from prosum.transforms.storage import in_parallel
@@ -30,9 +29,6 @@ _ROLE_WORDS = frozenset(
     """.split()
 )
 _LESSER_WORDS = {"cc", "caption", "captions"}  # made live, and rougher than a transcript
-_TRACK = re.compile(
-    r"(?:.*?(?:track|mic|speaker)[-_ ]?)?(?P<number>\d\d?)[-_ ]+(?P<name>\D.*)", re.I
-)
 
 
 class _Name(NamedTuple):
@@ -76,7 +72,7 @@ def join_alike(groups: Iterable[Group]) -> None:
 
 
 def _join_neighbours(neighbours: list[Group]) -> None:
-    _join_tracks(neighbours)
+    join_tracks(neighbours)
     by_core = defaultdict(list)
     for group in filter(lambda group: group.members, neighbours):
         by_core[_name(group.stem).core].append(group)
@@ -154,49 +150,9 @@ def _join_only_pair(neighbours: list[Group]) -> None:
         host.take(guest, detour=2)
 
 
-def _seconds(recording: Member) -> float:
-    try:
-        return read_header(recording.file).seconds or 0.0
-    except ProsumError:  # reading the meeting will tell the cause
-        return 0.0
-
-
 def _are_as_long(recording: Member, transcript: Member) -> bool:
     try:
-        spoken = read_transcript(Source("", "", transcript=transcript.file)).seconds
+        spoken = read_transcript(Source("", "", (), transcript.file, transcript.part)).seconds
     except ProsumError:
         return False
-    return 0.75 * _seconds(recording) <= spoken <= _seconds(recording) + 2 > 2
-
-
-def _join_tracks(neighbours: list[Group]) -> None:
-    """Recordings numbered from 1, each with a name of its own, that last as long and take turns."""
-    groups = [group for group in neighbours if group.recordings]
-    named = [_TRACK.fullmatch(group.stem) for group in groups]
-    tracks = {int(track["number"]): re.sub(r"_\d+$", "", track["name"]) for track in named if track}
-    if len(groups) < 2 or sorted(tracks) != list(range(1, len(groups) + 1)):
-        return
-    files = [group.recordings[0] for group in groups]
-    if len(set(tracks.values())) < len(groups) or are_copies(*files[:2]):
-        return
-    if any(
-        not group.lacks_transcript or without_copy_mark(group.stem) != group.stem
-        for group in groups
-    ):
-        return
-    lengths = [_seconds(file) for file in files]
-    if not min(lengths) or max(lengths) - min(lengths) > 1 + max(lengths) / 500:
-        return
-    if talk_at_once([member.file for member in files], min(lengths)):
-        return
-    people = [
-        member._replace(role=Role.PARTICIPANT, part=tracks[int(track["number"])])
-        for group, track in zip(groups, named, strict=True)
-        for member in group.recordings
-        if track
-    ]
-    for group in groups:
-        group.members = [member for member in group.members if member.role is not Role.RECORDING]
-    host = groups[0]
-    host.stem, host.members = host.folder.rpartition("/")[2], [*host.members, *people]
-    host.notes.append(f"{len(groups)} recordings of one length were taken for a track per speaker")
+    return 0.75 * seconds_of(recording) <= spoken <= seconds_of(recording) + 2 > 2

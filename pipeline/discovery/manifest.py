@@ -21,7 +21,7 @@ from prosum.transforms.transcripts.tables.rows import read_rows
 
 _TABLES = (".csv", ".tsv", ".parquet", ".xlsx")
 _JSON_LINES = (".jsonl", ".ndjson")
-_COLUMNS = ("id", "recording", "transcript", "title", "date", "speaker", "channel")
+_COLUMNS = ("id", "recording", "transcript", "title", "date", "speaker", "channel", "part")
 _ALIASES = {"audio": "recording"}
 _FILE_COLUMNS = ("recording", "audio", "transcript")
 

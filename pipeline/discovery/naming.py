@@ -17,6 +17,7 @@ class Role(Enum):
     TRANSCRIPT = auto()
     DOCUMENT = auto()  # text, which may be a transcript with times or without, or anything else
     CHAT = auto()
+    SPARE = auto()  # a transcript in a zip, where the meeting has a loose one
 
 
 class Member(NamedTuple):
@@ -27,8 +28,9 @@ class Member(NamedTuple):
     stem: str  # shared by the files of one meeting
     suffix: str  # in lower case
     detour: int = 0  # how far its name is from the plain one; the nearest file is used
-    part: str | None = None  # a participant's name, or the recording meant in an RTTM or STM
+    part: str | None = None  # a participant's name, a zip's file, or a recording in an RTTM or STM
     view: str | None = None  # which of Zoom's videos
+    order: int = 0  # among the parts of one recording, from 1
 
     @property
     def is_surely_transcript(self) -> bool:
@@ -40,9 +42,9 @@ _ROLES = {
     **dict.fromkeys(TRANSCRIPT_SUFFIXES, Role.TRANSCRIPT),
     **dict.fromkeys(DOCUMENT_SUFFIXES, Role.DOCUMENT),
 }
-SUFFIXES = tuple(_ROLES)
-# Files with these extensions are as often settings, metadata or attendance lists.
-MAY_BE_STRAY = (".json", ".csv", ".tsv", ".parquet", ".xlsx")
+SUFFIXES = (*_ROLES, ".zip")
+# Files with these extensions are as often settings, metadata, attendance lists or chats.
+MAY_BE_STRAY = (".json", ".csv", ".tsv", ".parquet", ".xlsx", ".sbv")
 _PARTICIPANTS_FOLDER = "Audio Record"
 
 # What browsers, Explorer and Finder add to the name of a second copy.
@@ -103,7 +105,8 @@ def classify(file: File) -> Member | None:
     if role is None or not stem:
         return None
     original = without_copy_mark(stem)
-    if role is Role.DOCUMENT and _CHAT.fullmatch(original):
+    is_meets = suffix == ".sbv" and _MEET.fullmatch(original)
+    if is_meets or ((role is Role.DOCUMENT or suffix == ".sbv") and _CHAT.fullmatch(original)):
         role = Role.CHAT
     if zoom := _ZOOM_CLOUD.fullmatch(original):
         role = Role.CHAT if suffix == ".txt" and not zoom["variant"] else role

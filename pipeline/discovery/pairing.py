@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from prosum.discovery import naming
-from prosum.discovery.groups import Group, are_copies
+from prosum.discovery.groups import Group, are_copies, is_transcript
 from prosum.discovery.inputs import folder_of
+from prosum.discovery.joining import join_pieces
 from prosum.discovery.likeness import join_alike
 from prosum.discovery.naming import Member, Role, folded
 from prosum.transforms.core.errors import ProsumError
@@ -15,10 +16,15 @@ from prosum.transforms.transcripts import nist, recordings_in
 Groups = dict[tuple[str, str], Group]  # by folder and folded stem
 
 
-def group_members(members: Iterable[Member]) -> list[Group]:
+def group_members(
+    members: Iterable[Member], packed: Iterable[Group], may_join: Callable[[Group], bool]
+) -> list[Group]:
     groups = _group_by_stem(members)
+    _place_packed(groups, packed)
     _join_copies(groups)
     _join_hosts(groups)
+    if _join_pieces(groups, may_join):
+        _join_hosts(groups)
     _join_by_subject(groups)
     _share_out_rows(groups)
     join_alike(groups.values())
@@ -47,6 +53,16 @@ def _group_by_stem(members: Iterable[Member]) -> Groups:
     return groups
 
 
+def _place_packed(groups: Groups, packed: Iterable[Group]) -> None:
+    """A zip's transcript may belong to files beside the zip, and gives way to a loose one."""
+    for guest in packed:
+        beside = groups.get((folder_of(guest.paths[0]), folded(guest.stem)))
+        host = beside or _group_at(groups, guest.folder, guest.stem)
+        has_own = any(map(is_transcript, host.members))
+        host.notes += [] if has_own or host.recordings else guest.notes
+        host.adopt(m._replace(role=Role.SPARE) if has_own else m for m in guest.members)
+
+
 def _join_copies(groups: Groups) -> None:
     """A name like "talk (1)" is not enough to make a copy: recorders number files that way."""
     for (folder, stem), group in groups.items():
@@ -68,6 +84,17 @@ def _join_hosts(groups: Groups) -> None:
             if host and host.recordings:
                 host.take(group)
                 break
+
+
+def _join_pieces(groups: Groups, may_join: Callable[[Group], bool]) -> bool:
+    by_folder = defaultdict(list)
+    for group in groups.values():
+        by_folder[group.folder].append(group)
+    joined = [whole for each in by_folder.values() for whole in join_pieces(each, may_join)]
+    for whole in joined:
+        host = _group_at(groups, whole.folder, whole.stem)
+        host.members[:0], host.notes = whole.members, whole.notes
+    return bool(joined)
 
 
 def _join_by_subject(groups: Groups) -> None:

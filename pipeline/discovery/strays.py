@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatch
 
 from prosum.discovery.inputs import RealFolders, Root, folder_of
+from prosum.discovery.naming import split_suffix
 from prosum.discovery.results import PassedOver
 from prosum.transforms.archive.layout import (
     CATALOG,
@@ -18,7 +19,7 @@ from prosum.transforms.storage import File
 OUTPUT = "prosum's own output"
 
 # Word's lock files start with "~$". The others hold AppleDouble files, thumbnails or deleted files.
-_HIDDEN_PREFIXES = (".", "~$", "__MACOSX", "@eaDir", "$RECYCLE.BIN", "#recycle")
+HIDDEN_PREFIXES = (".", "~$", "__MACOSX", "@eaDir", "$RECYCLE.BIN", "#recycle")
 _WRITTEN_IN = {
     "failures": FAILURE,
     "runs": "*.json",
@@ -26,6 +27,29 @@ _WRITTEN_IN = {
     "edits": "*.json",
     "search": "prosum-*",
 }
+_ADVICE = {
+    "pdf doc rtf odt pages md": "a kind of document that is not read: save it as .docx or .txt",
+    "gdoc": "a link to a Google document: download the document as .docx",
+    "xls ods numbers": "a kind of spreadsheet that is not read: save it as .xlsx or .csv",
+    "ass ssa sub smi scc stl lrc itt srv1 srv2 srv3": (
+        "a kind of captions that is not read: save them as .vtt or .srt"
+    ),
+    "7z rar tar gz tgz": "a compressed folder: unpack it",
+    "zoom": "a recording that Zoom has not converted yet: open it with Zoom",
+    "arf wrf": "a recording in Webex's own format: convert it to .mp4 with Webex's tools",
+    "aup aup3": "an Audacity project: export its sound as .wav",
+    "ts mts m2ts mpg mpeg flv dss ds2": "a kind of recording that is not read: convert it to .mp4",
+    "crdownload part download": "an unfinished download: let it finish, or download it again",
+}
+_UNREAD = {f".{end}": advice for ends, advice in _ADVICE.items() for end in ends.split()} | {
+    "": "a file with no extension: if it is a recording, add one, such as .mp4"
+}
+
+
+def unread(file: File) -> PassedOver:
+    """What a file of another kind is, and how to have it read."""
+    advice = _UNREAD.get(split_suffix(file.name)[1], "not a recording or a transcript")
+    return PassedOver(file.path, advice)
 
 
 class Strays:
@@ -50,7 +74,7 @@ class Strays:
             return None
         if stray := self._stray_folder(folder):
             return stray
-        if file.name.startswith(_HIDDEN_PREFIXES):
+        if file.name.startswith(HIDDEN_PREFIXES):
             return PassedOver(file.path, "a hidden or temporary file")
         return PassedOver(file.path, OUTPUT) if self._is_ours(folder, file.name) else None
 
@@ -60,7 +84,7 @@ class Strays:
     def _stray_folder(self, folder: str) -> PassedOver | None:
         if folder not in self._folders:
             stray = self._stray_folder(folder_of(folder))
-            if not stray and folder.rpartition("/")[2].startswith(_HIDDEN_PREFIXES):
+            if not stray and folder.rpartition("/")[2].startswith(HIDDEN_PREFIXES):
                 stray = PassedOver(folder, "a hidden folder")
             elif not stray and self._is_output(folder):
                 stray = PassedOver(folder, OUTPUT)

@@ -9,9 +9,10 @@ from prosum.discovery.manifest import Entry, read_manifest
 from prosum.discovery.naming import Member, classify, split_suffix
 from prosum.discovery.pairing import Group
 from prosum.discovery.results import Found, PassedOver
-from prosum.discovery.strays import Strays
+from prosum.discovery.strays import Strays, unread
+from prosum.discovery.unpacking import groups_in
 from prosum.transforms import storage
-from prosum.transforms.core.errors import InputError
+from prosum.transforms.core.errors import InputError, StorageError
 from prosum.transforms.core.steps import as_failure
 from prosum.transforms.storage import File
 
@@ -27,8 +28,10 @@ class Survey:
         self.paths: set[str] = set()
         # By path. Also the neighbours of what the inputs include, which may be their partners.
         self.members: dict[str, Member] = {}
+        self.packed: list[Group] = []  # the transcripts in zips
         self.real = RealFolders()
         self._output = output
+        self._zips: set[File] = set()
         self._manifests: set[str] = set()
         self._outermost: dict[str, Root] = {}  # by path, for the files that an input includes
 
@@ -40,6 +43,7 @@ class Survey:
             self._add(root, listed)
         for each in (each for each, file in files.items() if file is None):
             self._add(*inputs.list_folder_or_glob(each))
+        self._open_zips()
 
     def root_of(self, group: Group) -> Root | None:
         """The outermost input that includes the meeting, so the inputs' order does not matter."""
@@ -66,6 +70,16 @@ class Survey:
             self._manifests.add(file.path)
         return entries is not None
 
+    def _open_zips(self) -> None:
+        """A second download of one zip has the longer name."""
+        seen = {(m.file.name, m.file.size) for p, m in self.members.items() if p in self._outermost}
+        for file in sorted(self._zips, key=lambda file: (len(file.path), file.path)):
+            try:
+                self.packed += groups_in(file, seen)
+            except (InputError, StorageError) as error:
+                reason = str(error).removeprefix(f"{file.path}: ")
+                self.passed_over.append(PassedOver(file.path, reason))
+
     def _add(self, root: Root, files: list[File]) -> None:
         self.roots.append(root)
         self.folders.append(root.folder)
@@ -80,9 +94,10 @@ class Survey:
                 self.members[file.path] = member
             if not root.includes(file.path):
                 continue
-            if not member:
-                unknown = PassedOver(file.path, "not a recording or a transcript")
-                self.passed_over.append(stray or unknown)
+            if not stray and split_suffix(file.name)[1] == ".zip":
+                self._zips.add(file)
+            elif not member:
+                self.passed_over.append(stray or unread(file))
                 continue
             if root.names(file.path):
                 self.named.add(file.path)

@@ -132,6 +132,12 @@ def _whisper(rows):
 WRITERS = {
     "teams.vtt": lambda rows: "WEBVTT\n\n" + _captions(rows, "{}:{}:{}.{}", "<v {}>{}</v>"),
     "zoom.srt": lambda rows: _captions(rows, "{:02}:{:02}:{:02},{:03}", "{}: {}"),
+    "a.ttml": lambda rows: "<tt><body>{}</body></tt>".format(
+        "".join(
+            f'<p begin="{start}ms" end="{end}ms" agent="{speaker}">{html.escape(text)}</p>'
+            for start, end, speaker, text in rows
+        )
+    ),
     "whisper.json": _whisper,
     "aws.json": _aws,
     "deepgram.json": _deepgram,

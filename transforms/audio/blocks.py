@@ -24,6 +24,10 @@ class Request(NamedTuple):
     stream: int = 0  # among the file's sound tracks, of which the main one is first
 
 
+class CaptionRequest(NamedTuple):
+    file: File
+
+
 class Declared(NamedTuple):
     """What a compressed file says of itself: the answer to a request for no range."""
 

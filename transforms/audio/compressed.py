@@ -10,6 +10,7 @@ from prosum.transforms.audio import limits
 from prosum.transforms.audio.blocks import BLOCK_SECONDS, Block, Damage, Declared, Planes, Request
 from prosum.transforms.audio.channels import finite
 from prosum.transforms.audio.packets import Sound, open_container, sound_tracks
+from prosum.transforms.core.errors import InputError
 from prosum.transforms.core.records import SAMPLE_RATE, Seconds
 from prosum.transforms.storage import File
 from prosum.transforms.storage.read_ahead import ReadAhead
@@ -18,6 +19,7 @@ from prosum.transforms.storage.read_ahead import ReadAhead
 # stamp frames by the clock, a little unevenly; in FLAC and MP3 a time is itself a count.
 _JITTER = 0.03
 _COUNTED_JITTER = {"flac": 0.001, "mp3": 0.001}
+_MOST_CAPTION_BYTES = 10_000_000
 
 
 def declared(file: File, stream: ReadAhead) -> Declared:
@@ -27,6 +29,28 @@ def declared(file: File, stream: ReadAhead) -> Declared:
         if main.duration and main.time_base:
             seconds = float(main.duration * main.time_base)
         return Declared(container.format.name.partition(",")[0], seconds or None, 1 + len(others))
+
+
+def captions(file: File, stream: ReadAhead) -> Iterator[tuple[Seconds, Seconds, str]]:
+    """Of an MP4's first track of text, on a player's clock."""
+    with open_container(file, stream) as container:
+        texts = (s for s in container.streams.subtitles if s.codec_context)
+        if not (track := next((s for s in texts if s.name == "mov_text"), None)):
+            return
+        for other in container.streams:
+            if other.index != track.index:
+                other.discard = av.stream.Discard.all
+        tick, origin = float(track.time_base or 0), max(container.start_time or 0, 0) / av.time_base
+        size = 0
+        for packet in container.demux(track):
+            if (size := size + packet.size + 20) > _MOST_CAPTION_BYTES:
+                raise InputError(f"{file.path}: its captions are too long to be a meeting's")
+            data = bytes(packet)  # a length, the text, and then its styles
+            if (text := data[2 : 2 + int.from_bytes(data[:2])]) and packet.pts is not None:
+                start = round(packet.pts * tick - origin, 3)
+                encoding = "utf-16" if text.startswith(b"\xfe\xff") else "utf-8"
+                end = round(start + (packet.duration or 0) * tick, 3)
+                yield start, end, text.decode(encoding, errors="replace")
 
 
 def decode(request: Request, stream: ReadAhead) -> Iterator[Block | Damage]:

@@ -27,6 +27,8 @@ _SAMPLE_BYTES = {
     "DOUBLE": 8,
 }
 _TRUSTED = ("mov", "matroska")  # their headers declare the length
+_PATH_TO_CAPTIONS = (b"moov", b"trak", b"mdia", b"minf", b"stbl", b"stsd", b"tx3g")
+_MOST_BOXES = 32
 _PLAYLIST = re.compile(rb"(\xef\xbb\xbf)?\s*(#EXTM3U|ffconcat|\[playlist\]|file ')")
 
 
@@ -54,6 +56,7 @@ class Header:
     streams: int = 1
     most_spans: float = math.inf  # in which it is worth decoding
     is_estimate: bool = False  # the length is a guess from the bit rate
+    start: Seconds = 0  # of a later part, in its meeting. `seconds` then tells where it ends
 
 
 def read_header(file: File) -> Header:
@@ -92,6 +95,30 @@ def _ask_decoder(file: File) -> Header:
     limits.check_streams(file, streams)
     # Each span reads an MP4's index again, and other formats from their start.
     return Header(file, seconds, None, streams, 16 if kind == "mov" else 4, kind not in _TRUSTED)
+
+
+def has_captions(file: File) -> bool:
+    """Whether an MP4 has a track of text. Every run asks, so only the boxes' heads are read."""
+    stream = storage.open_file(file)
+
+    def holds(start: int, end: int, path: tuple[bytes, ...]) -> bool:
+        for _ in range(_MOST_BOXES):
+            stream.seek(start)
+            head = stream.read(16) if start < end else b""
+            size, skipped = int.from_bytes(head[:4]), 8
+            if size == 1:
+                size, skipped = int.from_bytes(head[8:]), 16
+            if size < 8:
+                break
+            inside = start + skipped + 8 * (path[0] == b"stsd")  # which counts its entries first
+            if head[4:8] == path[0] and (not path[1:] or holds(inside, start + size, path[1:])):
+                return True
+            if head[4:8] == path[0] != b"trak":
+                break
+            start += size
+        return False
+
+    return stream.read(8)[4:] == b"ftyp" and holds(0, file.size, _PATH_TO_CAPTIONS)
 
 
 def _parse(file: File, stream: BinaryIO) -> Header:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from prosum.transforms import storage
-from prosum.transforms.audio.blocks import Block, Damage, Declared, Request
+from prosum.transforms.audio.blocks import Block, CaptionRequest, Damage, Declared, Request
 from prosum.transforms.core.errors import InputError, TransientError
 from prosum.transforms.storage import File
 
@@ -51,12 +51,13 @@ class Decoder:
         self._to_child, self._from_child = self.process.stdin, self.process.stdout
 
     def decode(self, request: Request) -> Iterator[Block | Damage]:
-        while items := self._next_items(request):
-            yield from items
+        return self._items(request)
 
     def pictures(self, request: "PictureRequest") -> Iterator["Picture | str"]:
-        while items := self._next_items(request):
-            yield from items
+        return self._items(request)
+
+    def captions(self, file: File) -> Iterator[tuple[float, float, str]]:
+        return self._items(CaptionRequest(file))
 
     def declared(self, file: File) -> Declared:
         return self._next_items(Request(file, (), ()))[0]
@@ -71,7 +72,11 @@ class Decoder:
         with suppress(OSError):
             self._to_child.close()
 
-    def _next_items(self, request: "Request | PictureRequest") -> list[Any]:
+    def _items(self, request: "Request | PictureRequest | CaptionRequest") -> Iterator[Any]:
+        while items := self._next_items(request):
+            yield from items
+
+    def _next_items(self, request: "Request | PictureRequest | CaptionRequest") -> list[Any]:
         file = request.file
         try:
             kind, content = self._exchange(request, file)

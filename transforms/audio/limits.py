@@ -23,6 +23,11 @@ def check_format(file: File, rate: int, channels: int) -> None:
         raise InputError(f"{file.path}: has {channels} channels; the limit is {MAX_TRACKS}")
 
 
+def check_parts(file: File, parts: int) -> None:
+    if parts > MAX_TRACKS:
+        raise InputError(f"{file.path}: its meeting has {parts} parts; the limit is {MAX_TRACKS}")
+
+
 def check_streams(file: File, streams: int) -> None:
     if streams > MAX_TRACKS:
         raise InputError(f"{file.path}: has {streams} sound tracks; the limit is {MAX_TRACKS}")

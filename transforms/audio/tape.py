@@ -3,17 +3,27 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from prosum.transforms.audio import limits, pcm
-from prosum.transforms.audio.blocks import POWER_FRAME, Block, Damage, Planes, Request
+from prosum.transforms.audio.blocks import (
+    BLOCK_SECONDS,
+    POWER_FRAME,
+    Block,
+    Damage,
+    Planes,
+    Request,
+)
 from prosum.transforms.audio.channels import mix_down, pick_tracks
 from prosum.transforms.audio.headers import Header, read_header
 from prosum.transforms.audio.isolation import borrowed_decoder
 from prosum.transforms.audio.resampling import resample
 from prosum.transforms.core.errors import InputError
-from prosum.transforms.core.records import SAMPLE_RATE, Samples, Seconds, Track
+from prosum.transforms.core.records import SAMPLE_RATE, Part, Samples, Seconds, Track
+from prosum.transforms.storage import File
 
 
 class _Reel:
@@ -76,10 +86,13 @@ class Tape:
             for channel, row in zip(reel.request.channels, reel.copy(start, end), strict=True):
                 rows[reel.request.file, channel].append(row)
         # Like channels, sound tracks that repeat each other, as a mix does, count once.
-        return [
-            streams[0] if len(streams) == 1 else mix_down(np.stack(streams), SAMPLE_RATE)
-            for streams in (rows[track.file, track.channel] for track in self._tracks)
-        ]
+        sounds = {
+            place: streams[0] if len(streams) == 1 else mix_down(np.stack(streams), SAMPLE_RATE)
+            for place, streams in rows.items()
+        }
+        # Of a track's parts, each is silent outside its own time.
+        places = ([(file, track.channel) for file in track.files] for track in self._tracks)
+        return [mix([sounds[place] for place in own if place in sounds]) for own in places]
 
     def power(self, start: Seconds, end: Seconds) -> Samples:
         """For each POWER_FRAME of this time that was decoded, the energy of all tracks."""
@@ -113,7 +126,33 @@ def read_headers(tracks: Sequence[Track]) -> tuple[Header, ...]:
             f"{tracks[0].file.path}: its meeting has {len(tracks)} tracks; "
             f"the limit is {limits.MAX_TRACKS}"
         )
-    return tuple(map(read_header, dict.fromkeys(track.file for track in tracks)))
+    headers = []
+    for part in dict.fromkeys(part for track in tracks for part in track.parts):
+        header = read_header(part.file)
+        end = header.seconds and part.start + header.seconds
+        headers.append(replace(header, start=part.start, seconds=end))
+    return tuple(headers)
+
+
+def joined(files: Sequence[File]) -> Track:
+    """Parts that follow each other. Each starts where the sound of the one before ends."""
+    limits.check_parts(files[0], len(files))
+    later, start = [], 0.0
+    for file, following in pairwise(files):
+        start = round(start + _seconds_of_sound(file), 3)
+        limits.check_length(file, start)
+        later.append(Part(following, start))
+    return Track(files[0], later=tuple(later))
+
+
+def _seconds_of_sound(file: File) -> Seconds:
+    """A header can be wrong, but it tells where to begin looking for the end."""
+    header = read_header(file)
+    for start in (max((header.seconds or 0) - BLOCK_SECONDS, 0), 0):
+        with open_tape([Track(file)], [header], [(start, np.inf)]) as tape:
+            if samples := tape.run_out():
+                return samples / SAMPLE_RATE
+    raise InputError(f"{file.path}: holds no sound that can be decoded")
 
 
 @contextmanager
@@ -125,19 +164,44 @@ def open_tape(
         decoder = None
         reels = []
         for header in headers:
-            channels = dict.fromkeys(t.channel for t in tracks if t.file == header.file)
-            requests = [Request(header.file, tuple(channels), tuple(ranges))]
+            end = min((h.start for h in headers if h.start > header.start), default=np.inf)
+            if not (own := _within(ranges, header.start, end)):
+                continue
+            channels = dict.fromkeys(t.channel for t in tracks if header.file in t.files)
+            requests = [Request(header.file, tuple(channels), own)]
             if None in channels:  # a numbered channel is the main sound track's
                 others = range(1, header.streams)
-                requests += [Request(header.file, (None,), tuple(ranges), n) for n in others]
+                requests += [Request(header.file, (None,), own, n) for n in others]
             for request in requests:
                 if header.pcm:
                     items = resample(pick_tracks(pcm.decode(request, header.pcm), request))
                 else:
                     decoder = decoder or stack.enter_context(borrowed_decoder())
                     items = decoder.decode(request)
-                reels.append(_Reel(request, items))
+                reels.append(_Reel(request, _later(items, header.start)))
         yield Tape(tracks, reels)
+
+
+def _within(
+    ranges: Sequence[tuple[Seconds, Seconds]], start: Seconds, end: Seconds
+) -> tuple[tuple[Seconds, Seconds], ...]:
+    """What falls in a part, on the part's own clock."""
+    own = [
+        (max(a - start, 0), min(b, end) - start)
+        for a, b in ranges
+        if a < end and (b > start or not start)
+    ]
+    if own and start:  # from a whole block, so that every span sees the same samples
+        own[0] = (own[0][0] // BLOCK_SECONDS * BLOCK_SECONDS, own[0][1])
+    return tuple(own)
+
+
+def _later(items: Iterator[Block | Damage], by: Seconds) -> Iterator[Block | Damage]:
+    for item in items:
+        if isinstance(item, Block):
+            yield item._replace(start=item.start + round(by * SAMPLE_RATE))
+        else:
+            yield Damage(item.at + by)
 
 
 def mix(tracks: Sequence[Samples]) -> Samples:

@@ -15,7 +15,7 @@ from typing import Any
 import av
 
 from prosum.transforms.audio import compressed, pictures
-from prosum.transforms.audio.blocks import Request
+from prosum.transforms.audio.blocks import CaptionRequest, Request
 from prosum.transforms.audio.channels import pick_tracks
 from prosum.transforms.audio.resampling import resample
 from prosum.transforms.core.errors import InputError
@@ -26,7 +26,7 @@ _BLOCKS_PER_REPLY = 8
 
 
 def serve(cpu_limit: float) -> None:
-    decodings: dict[Request | pictures.PictureRequest, Iterator[object]] = {}
+    decodings: dict[object, Iterator[object]] = {}
     while True:
         request = _receive()
         if request is None:
@@ -49,10 +49,12 @@ def serve(cpu_limit: float) -> None:
             _send("fault", traceback.format_exc())
 
 
-def _decode(request: Request | pictures.PictureRequest) -> Iterator[object]:
+def _decode(request: Request | pictures.PictureRequest | CaptionRequest) -> Iterator[object]:
     stream = ReadAhead(request.file.size, _ask_for_bytes)
     if isinstance(request, pictures.PictureRequest):
         yield from pictures.decode(request, stream)
+    elif isinstance(request, CaptionRequest):
+        yield from compressed.captions(request.file, stream)
     elif request.ranges:
         yield from resample(pick_tracks(compressed.decode(request, stream), request))
     else:

@@ -46,12 +46,35 @@ RAW_FEATURES = ("duration", *AUDIO_FEATURES, "seconds_per_word", "seconds_per_le
 
 
 @dataclass(frozen=True)
+class Part:
+    """One of the files of a recording that was stopped and started again."""
+
+    file: File
+    start: Seconds  # in the meeting
+
+
+@dataclass(frozen=True)
 class Track:
     """A recording, or one participant's part of it."""
 
     file: File
     channel: int | None = None  # from 0; None takes the whole file
     speaker: str | None = None
+    later: tuple[Part, ...] = ()  # where the recording goes on in other files
+
+    def __post_init__(self) -> None:
+        later: Sequence[Any] = self.later
+        if isinstance(later, list):  # as summary.json holds them
+            parts = tuple(Part(File(**part["file"]), part["start"]) for part in later)
+            object.__setattr__(self, "later", parts)
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return (Part(self.file, 0), *self.later)
+
+    @property
+    def files(self) -> tuple[File, ...]:
+        return tuple(part.file for part in self.parts)
 
 
 @dataclass(frozen=True)
@@ -62,7 +85,7 @@ class Source:
     origin: str  # where it lives, less the extension: unchanged when a transcript is added
     tracks: tuple[Track, ...] = ()
     transcript: File | None = None
-    transcript_part: str | None = None  # which recording, in an RTTM or STM of several
+    transcript_part: str | None = None  # which recording in an RTTM or STM, or file in a zip
     script: File | None = None  # text with no times, which may be an untimed transcript
     title: str | None = None
     date: str | None = None  # ISO 8601, with or without a time
@@ -71,7 +94,7 @@ class Source:
 
     @property
     def files(self) -> tuple[File, ...]:
-        named = (*(track.file for track in self.tracks), self.transcript, self.script)
+        named = (*(f for track in self.tracks for f in track.files), self.transcript, self.script)
         return tuple(dict.fromkeys(file for file in named if file))
 
     @property
@@ -148,6 +171,7 @@ class Contents(NamedTuple):
     recordings: tuple[str, ...] = ()
     transcript: str | None = None  # its times and words
     words: str | None = None  # which another export of it has too
+    parts: Sequence[str] = ()  # of a joined recording: the same speech, but at other times
 
     @classmethod
     def of(cls, stored: Sequence[Any]) -> "Contents":
@@ -156,7 +180,9 @@ class Contents(NamedTuple):
     @property
     def digests(self) -> list[str]:
         """Meetings that share any of these hold the same speech."""
-        return list(filter(None, [*(self.recordings or [self.transcript]), self.words]))
+        return list(
+            filter(None, [*(self.recordings or [self.transcript]), self.words, *self.parts])
+        )
 
 
 class Correction(NamedTuple):

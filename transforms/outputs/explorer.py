@@ -1,6 +1,7 @@
 """explorer.html: the owner's page, with the whole transcript and the original recording."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -47,6 +48,12 @@ def explorer_page(
 
 
 def recordings_of(meeting: Meeting) -> list[Recording]:
+    if parts := [part for track in meeting.source.tracks if track.later for part in track.parts]:
+        ends = [*(part.start for part in parts[1:]), meeting.seconds]
+        return [
+            replace(_recording(meeting, p.file, True), seconds=(end - p.start,) * 2, start=p.start)
+            for p, end in zip(parts, ends, strict=True)
+        ]
     files = dict.fromkeys(track.file for track in meeting.source.tracks)
     return [_recording(meeting, file, is_alone=len(files) == 1) for file in files]
 

@@ -37,6 +37,7 @@ class Recording:
     size: int
     seconds: tuple[Seconds, Seconds]  # it lasts at least and at most this long
     is_video: bool = False
+    start: Seconds | None = None  # only for one of several parts that follow each other
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from functools import partial
 from math import isnan
 from pathlib import PurePosixPath
 
+from prosum.transforms.audio import RECORDING_SUFFIXES
 from prosum.transforms.core.errors import NotATranscript
 from prosum.transforms.core.records import Meeting, Source, Utterance
 from prosum.transforms.storage import File
@@ -17,6 +18,7 @@ from prosum.transforms.transcripts import (
     nist,
     textgrid,
     timed_json,
+    zips,
 )
 from prosum.transforms.transcripts.cues import utterances_from_cues
 from prosum.transforms.transcripts.decoding import Document, read_document
@@ -28,7 +30,7 @@ from prosum.transforms.transcripts.tables.utterances import read_table
 def _from_cues(
     read: Callable[[Document, Source], list[Utterance]], file: File, source: Source
 ) -> Meeting:
-    document = read_document(file)
+    document = Document(file.path) if read is captions.read_embedded else read_document(file)
     # Empty text is silence. None is speech whose words are not known.
     given = [cue for cue in read(document, source) if cue.text != ""]
     cues = [c for c in checked(given, document) if c.text or (c.text is None and c.end > c.start)]
@@ -61,6 +63,10 @@ _READERS: dict[str, Callable[[File, Source], Meeting]] = {
     ".stm": partial(_from_cues, nist.read),
     ".xlsx": read_table,
     ".rttm": partial(_from_cues, nist.read),
+    ".json3": partial(_from_cues, captions.read_json3),
+    ".ttml": partial(_from_cues, captions.read_ttml),
+    ".dfxp": partial(_from_cues, captions.read_ttml),
+    ".sbv": partial(_from_cues, captions.read_sbv),
     ".docx": partial(_from_cues, documents.read),
     ".txt": partial(_from_cues, documents.read),
 }
@@ -77,6 +83,12 @@ def read_transcript(source: Source) -> Meeting:
     file = source.transcript
     if file is None:
         raise ValueError(f"meeting {source.id} has no transcript")
+    if _suffix(file) in RECORDING_SUFFIXES:
+        return replace(_from_cues(captions.read_embedded, file, source), shift=0.0)
+    if _suffix(file) == ".zip" and source.transcript_part:
+        inner = zips.unpacked(file, source.transcript_part)
+        meeting = read_transcript(replace(source, transcript=inner, transcript_part=None))
+        return replace(meeting, source=source)
     reader = _READERS.get(_suffix(file))
     if reader is None:
         raise NotATranscript(f"{file.path}: transcripts end in {', '.join(TRANSCRIPT_SUFFIXES)}")

@@ -3,17 +3,23 @@
 import json
 import re
 from dataclasses import dataclass, field
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
 
 import chardet
+import numpy as np
+from defusedxml.ElementTree import fromstring
 
-from prosum.transforms.core.errors import InputError
+from prosum.transforms.core.errors import InputError, NotATranscript
 from prosum.transforms.storage import File
 from prosum.transforms.transcripts import limits, office
 from prosum.transforms.transcripts.strings import without_debris
 
-_UNICODE_BY_STANDARD = (".vtt", ".json")
+_UNICODE_BY_STANDARD = (".vtt", ".json", ".json3")
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _LINE_END = re.compile(r"\r\r?\n|\r")
 _STRUCK_IN_MARKDOWN = re.compile(r"(?<!~)~~(?![\s~])[^~\n]+(?<!\s)~~(?!~)")
+_SPOILT = "it may be cut short or edited"
 LEFT_OUT = "hidden or struck-through text was left out"
 
 
@@ -28,6 +34,30 @@ class Document:
     def lines(self) -> list[str]:
         limits.check_count(self.path, self.text.count("\n"), limits.MAX_LINES, "lines")
         return [line.strip() for line in self.text.split("\n")]
+
+    def json(self, is_transcript: bool = True) -> Any:
+        codes = np.frombuffer(_STRING.sub("", self.text).encode(), np.uint8)
+        opens = (codes == ord("[")) | (codes == ord("{"))
+        closes = (codes == ord("]")) | (codes == ord("}"))
+        steps = 2 * opens[opens | closes].astype(np.int8) - 1
+        if steps.cumsum(dtype=np.int32).max(initial=0) > limits.MAX_NESTING:
+            raise self.error(f"JSON nested deeper than the limit of {limits.MAX_NESTING} levels")
+        try:
+            # Every number is a float, so that none is too long to convert.
+            return json.loads(self.text, parse_int=float, strict=False)
+        except json.JSONDecodeError as error:
+            if not is_transcript:
+                raise NotATranscript(f"{self.path}: neither a transcript nor JSON") from None
+            cause = f"not valid JSON ({error.msg}, column {error.colno}); {_SPOILT}"
+            raise self.error(cause, error.lineno) from None
+
+    def xml(self, kind: str) -> Element:
+        limits.check_count(self.path, self.text.count("<"), limits.MAX_TAGS, "XML tags")
+        try:
+            return fromstring(self.text.lstrip())
+        except (ParseError, ValueError) as error:
+            line = error.position[0] if isinstance(error, ParseError) else None
+            raise self.error(f"not {kind}; {_SPOILT}", line) from None
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(f"{self.path}, line {line}: {cause}" if line else f"{self.path}: {cause}")

@@ -17,6 +17,7 @@ from prosum.transforms.transcripts import captions, names
 from prosum.transforms.transcripts.captions.blocks import has_cue_times
 from prosum.transforms.transcripts.decoding import Document
 from prosum.transforms.transcripts.pace import in_seconds, no_speech, pace_of
+from prosum.transforms.transcripts.pasted import with_plain_stamps
 from prosum.transforms.transcripts.times import BRACKETED_STAMP, STAMP, seconds_in
 
 NO_TIMES = "text with no times"
@@ -29,6 +30,8 @@ _LABEL = re.compile(  # Audacity's, or the same in brackets
     rf"(\[)?(?P<start>{_SECONDS}) *(?(1)(?:-+>?|–|→)|\t) *(?P<end>{_SECONDS})"
     r"(?:(?(1)\]| *\t)(?P<words>.*))?"
 )
+_BARE_STAMP = re.compile(STAMP)
+_TITLE = re.compile(r"(?:\W*|.* [-–] )Trans[ck]ri\w{2,6}")
 _SPREADSHEET_CELL = re.compile(r'"((?:[^"]|"")*)"')
 _SEPARATORS = " \t\xa0:：-–—|•·"
 # What the tools write among the turns (Audacity, a label's frequencies), and below them.
@@ -77,7 +80,7 @@ def read(document: Document, source: Source) -> list[Utterance]:
 
 def stamped_turns(lines: list[str]) -> list[Utterance]:
     """The turns, less any heading above them. Empty if the text is not laid out by times."""
-    lines = [line.replace("**", "") for line in lines]
+    lines = _below_title(with_plain_stamps([line.replace("**", "") for line in lines]))
     found = {at: stamp for at, line in enumerate(lines) if (stamp := _stamp(line))}
     if not found:
         return []
@@ -117,6 +120,13 @@ def stamped_turns(lines: list[str]) -> list[Utterance]:
     if may_be_spoken and 4 * len(stamps) < len(heading) + sum(map(len, blocks)):
         return []  # a few lines of a long text happen to open with a time
     return names.with_speakers(cues, always_carry=True)
+
+
+def _below_title(lines: list[str]) -> list[str]:
+    """Gemini puts its own notes, which nobody said, above the title of the transcript."""
+    first = next((at for at, line in enumerate(lines) if _BARE_STAMP.fullmatch(line)), 0)
+    title = next((at for at in range(first)[::-1] if _TITLE.fullmatch(lines[at])), 0)
+    return [""] * title + lines[title:]
 
 
 def _stamp(line: str) -> _Stamp | None:

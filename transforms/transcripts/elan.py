@@ -1,9 +1,7 @@
 """ELAN's annotation files. Their tiers are read as a TextGrid's are."""
 
 from math import nan
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml.ElementTree import fromstring
+from xml.etree.ElementTree import Element
 
 from prosum.transforms.core.records import Seconds, Source, Utterance
 from prosum.transforms.transcripts.decoding import Document
@@ -11,11 +9,7 @@ from prosum.transforms.transcripts.textgrid import cues_of_tiers
 
 
 def read(document: Document, source: Source) -> list[Utterance]:
-    try:
-        root = fromstring(document.text.lstrip())
-    except (ParseError, ValueError) as error:
-        line = error.position[0] if isinstance(error, ParseError) else None
-        raise document.error("not ELAN's XML; it may be cut short or edited", line) from None
+    root = document.xml("ELAN's XML")
     # The recording's time at the annotations' zero. A sound file's counts before a video's.
     media = sorted(
         root.iter("MEDIA_DESCRIPTOR"), key=lambda m: "audio" not in m.get("MIME_TYPE", "")

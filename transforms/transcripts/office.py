@@ -64,7 +64,7 @@ def sheets_as_csv(data: bytes, path: str) -> list[Shown]:
     import openpyxl
 
     sheets, cells = [], 0
-    with _opened(data, path, "Excel workbook") as package, warnings.catch_warnings():
+    with _opened(data, path, "Excel workbook", True) as package, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # of styles; some quote a cell
         book = openpyxl.load_workbook(package, read_only=True, data_only=True, rich_text=True)
         for sheet in book.worksheets:
@@ -130,9 +130,13 @@ def _as_typed(value: object) -> str:
 
 
 @contextmanager
-def _opened(data: bytes, path: str, kind: str) -> Iterator[io.BytesIO]:
+def _opened(data: bytes, path: str, kind: str, is_streamed: bool = False) -> Iterator[io.BytesIO]:
     try:
-        _check_unpacked_size(zipfile.ZipFile(io.BytesIO(data)), path)
+        size = tags = 0
+        for piece in _unpacked(zipfile.ZipFile(io.BytesIO(data))):
+            size, tags = size + len(piece), tags + (0 if is_streamed else piece.count(b"<"))
+            limits.check_count(path, size, limits.MAX_OFFICE_BYTES, "bytes when unpacked")
+            limits.check_count(path, tags, limits.MAX_TAGS, "XML tags")
         yield io.BytesIO(data)
     except (ProsumError, MemoryError):
         raise
@@ -141,13 +145,12 @@ def _opened(data: bytes, path: str, kind: str) -> Iterator[io.BytesIO]:
         raise InputError(f"{path}: {cause}") from None
 
 
-def _check_unpacked_size(archive: zipfile.ZipFile, path: str) -> None:
-    """By unpacking, since the sizes that a ZIP file declares may be false."""
-    size, limit = 0, limits.MAX_OFFICE_BYTES
+def _unpacked(archive: zipfile.ZipFile) -> Iterator[bytes]:
+    """All that it holds, since the sizes that a ZIP file declares may be false."""
     for part in map(copy, archive.infolist()):
-        if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        if part.compress_type not in limits.ZIP_METHODS:
             raise zipfile.BadZipFile
-        part.file_size = 2 * limit
+        part.file_size = 2 * limits.MAX_OFFICE_BYTES
         with archive.open(part) as stream:
             while piece := stream.read(1 << 20):
-                limits.check_count(path, size := size + len(piece), limit, "bytes when unpacked")
+                yield piece

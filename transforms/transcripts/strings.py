@@ -5,6 +5,9 @@ import unicodedata
 
 from prosum.transforms.text.sentences import join_phrases
 
+# The two sides of a call, as a recorder on one person's computer has them.
+MICROPHONE, SYSTEM = "Microphone", "System sound"
+
 # Left by terminals, by fixed-width exports and by joining files. None of it is speech.
 _DEBRIS = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00\x1a\ufeff]")
 

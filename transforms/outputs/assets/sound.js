@@ -1,4 +1,5 @@
 // Several media elements played as one. Participants' files start together and can end apart.
+// The parts of one recording each have a start, and follow each other.
 class Sound {
   static DRIFT = 0.2; // seconds, after which a track is brought back in step
   time = 0;
@@ -12,7 +13,7 @@ class Sound {
     for (const track of tracks) {
       track.addEventListener("emptied", () => this.loaded.delete(track));
       track.addEventListener("loadedmetadata", () => {
-        track.currentTime = this.time;
+        track.currentTime = this.timeIn(track);
         this.loaded.add(track);
       });
       // A phone's lock screen, media keys and unplugged headphones act on the elements.
@@ -23,15 +24,24 @@ class Sound {
     }
   }
 
+  timeIn(track) {
+    return Math.max(this.time - (track.dataset.start ?? 0), 0);
+  }
+
   // The tracks that reach this far, the longest first. One that has not loaded yet may.
   get sounding() {
+    if (this.tracks[0]?.dataset.start) {
+      const length = (track) => Math.min(track.duration || Infinity, JSON.parse(track.dataset.seconds)[1]);
+      const part = this.tracks.find((track) => this.timeIn(track) <= length(track) - 0.05);
+      return part && !part.error ? [part] : [];
+    }
     const reaching = this.tracks.filter((track) => !track.error && !(this.time > track.duration - 0.05));
     return reaching.sort((a, b) => b.duration - a.duration);
   }
 
   seek(time) {
     this.time = time;
-    for (const track of this.loaded) track.currentTime = time;
+    for (const track of this.loaded) track.currentTime = this.timeIn(track);
     this.apply();
   }
 
@@ -64,7 +74,7 @@ class Sound {
   tick() {
     const [leader, ...others] = this.sounding;
     if (leader && !this.waiting) {
-      this.time = leader.currentTime;
+      this.time = leader.currentTime + +(leader.dataset.start ?? 0);
       for (const track of others) {
         const isAdrift = !track.ended && Math.abs(track.currentTime - this.time) > Sound.DRIFT;
         if (isAdrift) track.currentTime = this.time;

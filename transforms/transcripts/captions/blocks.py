@@ -15,7 +15,7 @@ _TIME = re.compile(r"(-?)(?:(\d{1,9}):)?(\d{1,9}):([0-5]?\d|60)(?:[.,:](\d{1,9})
 _TIMING = re.compile(
     r"(-?\w{1,9}:\S{1,30}?)\s*(?:[-–—]{1,3} ?>|→)\s*(\S{0,30})(?:\s+[A-Za-z]\w*:\S+)*(?:\s+(.*))?"
 )
-_WITHOUT_ARROW = re.compile(r"(\d+:\d+:\d+[.,]\d{1,3})(?:[\s-]+(\d+:\d+:\S+))?()")
+_WITHOUT_ARROW = re.compile(r"(\d+:\d+:\d+[.,]\d{1,3})(?:[\s,-]+(\d+:\d+:\S+))?()")
 _NOT_SPEECH = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION)$|WEBVTT")
 _TEAMS_ID = re.compile(r"[0-9a-f-]{36}(?:/\d+)?-\d+")
 _NAMING_ID = re.compile(r'\d+ "(.*)"(?: \(\d+\))?')
@@ -28,8 +28,8 @@ class Block(NamedTuple):
     start: Seconds  # NaN if it cannot be read
     end: Seconds
     lines: list[str]
-    line: int
-    speaker: str | None  # named by its id
+    line: int | None = None
+    speaker: str | None = None  # named by its id
 
 
 def has_cue_times(lines: list[str]) -> bool:

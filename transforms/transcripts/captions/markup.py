@@ -20,7 +20,7 @@ _STYLING = re.compile(
     rf"|</?(?:lang|font){_CLASSES}(?:\s[^<>]{{0,200}})?>|\{{\\[^{{}}]{{1,200}}\}}",
     re.IGNORECASE,
 )
-_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"<br ?/?>|\[br\]", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 # Captions time only a word's start. A word that would last longer than this is before a pause.
 _LONGEST_WORD, _WORD_BEFORE_PAUSE = 1.0, 0.5

@@ -7,14 +7,23 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import isfinite, isnan, nan
 from typing import Any
+from unicodedata import normalize
 
 from prosum.transforms.transcripts import fields, limits
-from prosum.transforms.transcripts.strings import tidy, without_debris
+from prosum.transforms.transcripts.strings import MICROPHONE, SYSTEM, tidy, without_debris
 from prosum.transforms.transcripts.times import seconds_in
 
 _TEXT = fields.names(["punctuatedword"], fields.TEXT, ["display", "value"])
 _CHANNEL = fields.names(["channellabel", "channeltag", "channel", "channelindex"])
-_NAME = fields.names(["name", "displayname", "label", "id"])
+# A name beats the number or the account's id beside it.
+_SPEAKER = fields.names(
+    ["speakerdisplayname", "speakername", "detectedspeakername", "speakerinfo"], fields.SPEAKER
+)
+_ID = fields.names(["id", "speakerid", "speaker", "label", "index"])
+_OWN_NAME = fields.names(["name", "displayname", "speakername"])
+_NAME = fields.names(_OWN_NAME, ["label", "diarizationlabel", "id"])
+_ROSTERS = ("speakers", "speakernames", "speakermap", "participants")
+_SOURCES = {"microphone": MICROPHONE, "mic": MICROPHONE, "system": SYSTEM, "speaker": SYSTEM}
 _GUESSES = ("alternatives", "nbest")  # the first is the best
 _HOLDERS = (*_GUESSES, "timestamps", "offsets", "timestamp", "time", "times", "timing", "range")
 _NOT_SPEECH = re.compile(
@@ -41,11 +50,29 @@ def layers_in(content: object, file: str) -> list[list[Item]]:
     for count, (path, item) in enumerate(_items(content, ("",), Item())):
         limits.check_count(file, count, 4 * limits.MAX_ROWS, "objects")
         layers[path].append(item)
+    names = dict(_rosters(content))
+    for item in (item for items in layers.values() for item in items if item.speaker):
+        item.speaker = names.get((item.speaker or "").removeprefix("Speaker "), item.speaker)
     return [
         items
         for path, items in layers.items()
         if ("[]" in path or len(items) > 1) and not all(isnan(item.start) for item in items)
     ]
+
+
+def _rosters(node: object) -> Iterator[tuple[str, str]]:
+    """The ids and names of speakers who are listed apart from what they say."""
+    for key, child in node.items() if isinstance(node, dict) else ():
+        if fields.bare(key) not in _ROSTERS:
+            yield from _rosters(child)
+            continue
+        listed = [(None, each) for each in child] if isinstance(child, list) else []
+        for id, name in child.items() if isinstance(child, dict) else listed:
+            if isinstance(name, dict):
+                id = name.get(fields.first_of(_ID, name), id)
+                name = name.get(fields.first_of(_OWN_NAME, name))
+            if (id := _name(id)) and isinstance(name, str) and (name := _name(name)):
+                yield id.removeprefix("Speaker "), name
 
 
 def _items(node: Any, path: Path, above: Item) -> Iterator[tuple[Path, Item]]:
@@ -89,12 +116,16 @@ def _roles(names: tuple[str, ...], key: str) -> tuple[str | None, ...]:
     """Whose name `name` is, a word's or a speaker's, only the list's own name tells."""
     text = fields.first_of(_TEXT, names) or ("name" if key == "words" else None)
     is_speakers = text not in (None, "name") or "speaker" in key
-    speaker = fields.first_of(fields.SPEAKER, (n for n in names if n != "name" or is_speakers))
+    speaker = fields.first_of(_SPEAKER, (n for n in names if n != "name" or is_speakers))
     return (*fields.time_fields(names), text, speaker, fields.first_of(_CHANNEL, names))
 
 
 def _item(flat: dict[Any, Any], key: str, above: Item) -> Item:
-    present = tuple(name for name, value in flat.items() if value is not None)
+    present = tuple(
+        name
+        for name, value in flat.items()
+        if value is not None and (value != "" or name not in _SPEAKER)
+    )
     *times, text, speaker, channel = _roles(present, key)
     start, end, duration = (_time(flat[name], name) if name else nan for name in times)
     words = flat.get(text)
@@ -102,10 +133,14 @@ def _item(flat: dict[Any, Any], key: str, above: Item) -> Item:
         words = _name(words)
     # A field called just `speaker` or `channel` numbers them; a tag or an id is a name already.
     who = _name(flat.get(speaker), "Speaker " if speaker == "speaker" else "")
+    # A recorder on one person's computer knows only which way the sound came.
+    holder = flat[speaker] if isinstance(flat.get(speaker), dict) else flat
+    if not (who := who or above.speaker) and isinstance(source := holder.get("source"), str):
+        who = _SOURCES.get(fields.bare(normalize("NFKC", source)))
     return Item(
         start,
         round(start + duration, 6) if isnan(end) else end,
-        above.speaker if (speaker, who) == ("speakertag", "0") else who or above.speaker,
+        above.speaker if (speaker, who) == ("speakertag", "0") else who,
         _name(flat.get(channel), "Channel ") or above.channel,
         without_debris(words) if isinstance(words, str) else None,
         above.parent if isnan(above.start) else above,
