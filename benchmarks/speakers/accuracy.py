@@ -51,15 +51,18 @@ def _scored_time(truth: Recording) -> Timeline:
 def report(names: tuple[str, ...], find: Callable[[str], Sequence[Utterance]]) -> None:
     print("recording     speakers  found   wrong     DER  DER with a 0.25 s collar")
     rates, total = [DiarizationErrorRate(collar=width) for width in (0, 0.5)], np.zeros(2)
+    each = []
     for name in names:
         truth, found = recording(name), find(name)
         wrong, scored = confusion(truth, found)
         total += wrong, scored
         pair = _annotation(truth.turns), _annotation(found)
         shares = [wrong / max(scored, 0.01), *(r(*pair, uem=_scored_time(truth)) for r in rates)]
+        each.append(shares[0])
         counts = (f"{len(annotation.labels()):7}" for annotation in pair)
         print(f"{name:13}", *counts, *(f"{share:7.1%}" for share in shares))
     print(f"{'all':29}", *(f"{share:7.1%}" for share in [total[0] / total[1], *map(abs, rates)]))
+    print(f"{'mean of the recordings':29} {np.mean(each):7.1%}")
     for name in COUNTED[names]:
         print(f"{name:13} {speaker_count(name):7} {len({turn.speaker for turn in find(name)}):7}")
 

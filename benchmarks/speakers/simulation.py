@@ -9,9 +9,11 @@ from functools import cache
 
 import numpy as np
 
+from benchmarks.common import audio_folder, decode
+from benchmarks.speakers.channels import drawn, through
 from benchmarks.speakers.recordings import HELD_OUT, STEP, TUNING, Recording, recording, speaking
 from prosum.transforms.core.intervals import union
-from prosum.transforms.core.records import SAMPLE_RATE, Meeting, Samples, Utterance
+from prosum.transforms.core.records import SAMPLE_RATE, Mask, Meeting, Samples, Utterance
 from training.ranker.conditions import spoken_words
 
 _FRAME = round(STEP * SAMPLE_RATE)
@@ -21,35 +23,79 @@ _FADE = np.linspace(0, 1, _FRAME, dtype=np.float32)
 
 
 @cache
-def voices() -> list[Samples]:
-    """Each person's speech without pauses: held-out voices first, and of those the amplest."""
-    found = []
-    for names in (HELD_OUT, TUNING):
-        parts = defaultdict(list)
-        for source in map(recording, names):
-            talking = speaking(source.turns, source.seconds)
-            is_alone = np.sum(list(talking.values()), axis=0) == 1
-            frames = np.resize(source.samples, (len(is_alone), _FRAME))
-            levels = np.convolve(frames.std(axis=1), np.ones(15), "same")
-            for speaker, talks in talking.items():
-                own = talks & is_alone
-                if own.any():
-                    own &= levels > 0.1 * np.percentile(levels[own], 90)
-                    parts[speaker].append(frames[own].ravel() * (_LEVEL / frames[own].std()))
-        found += sorted(map(np.concatenate, parts.values()), key=len, reverse=True)
-    return [voice for voice in found if len(voice) >= _LEAST_SECONDS * SAMPLE_RATE]
+def people(names: tuple[str, ...]) -> dict[str, Samples]:
+    """Each person's speech in these recordings, without pauses, and the amplest first."""
+    parts = defaultdict(list)
+    for source in map(recording, names):
+        talking = speaking(source.turns, source.seconds)
+        is_alone = np.sum(list(talking.values()), axis=0) == 1
+        for speaker, talks in talking.items():
+            if (talks & is_alone).any():
+                parts[str(speaker)].append(_without_pauses(source.samples, talks & is_alone))
+    found = {name: np.concatenate(own) for name, own in parts.items()}
+    ordered = sorted(found.items(), key=lambda item: len(item[1]), reverse=True)
+    return {name: own for name, own in ordered if len(own) >= _LEAST_SECONDS * SAMPLE_RATE}
+
+
+@cache
+def readers(are_held_out: bool) -> dict[str, Samples]:
+    """By READER-CHAPTER. Every other reader is held out, and so are those with two chapters."""
+    paths = sorted((audio_folder().parent / "voices").glob("*.ogg"))
+    chapters = Counter(path.stem.partition("-")[0] for path in paths)
+    tuning = [reader for reader, count in chapters.items() if count == 1][::2]
+    own = [path for path in paths if (path.stem.partition("-")[0] in tuning) != are_held_out]
+    sounds = {path.stem: decode(path) for path in own}
+    return {
+        name: _without_pauses(sound, np.ones(len(sound) // _FRAME, dtype=bool))
+        for name, sound in sounds.items()
+    }
+
+
+def _without_pauses(samples: Samples, own: Mask) -> Samples:
+    frames = np.resize(samples, (len(own), _FRAME))
+    levels = np.convolve(frames.std(axis=1), np.ones(15), "same")
+    own = own & (levels > 0.1 * np.percentile(levels[own], 90))
+    return frames[own].ravel() * (_LEVEL / frames[own].std())
 
 
 def simulated(corpus: Meeting) -> Recording:
-    """Whoever talks most gets the first voice. Past the last, voices are shared."""
-    said, random = spoken_words(corpus), np.random.default_rng(0)
-    sound = random.standard_normal(round((corpus.seconds + 1) * SAMPLE_RATE), np.float32) * _NOISE
+    """In the voices of real meetings and calls, the held-out ones first, as they were recorded."""
+    voices = [*people(HELD_OUT).values(), *people(TUNING).values()]
+    return _filled(corpus, [[voice] for voice in voices], corpus.seconds)
+
+
+def varied(corpus: Meeting, number: int, is_held_out: bool, seconds: float) -> Recording:
+    """In readers' voices. For an even number all share a room, a microphone and a codec. For an
+    odd one each has their own, and whoever talks second most changes theirs half way.
+    """
+    random = np.random.default_rng([number, is_held_out])
+    voices = list({name.partition("-")[0]: v for name, v in readers(is_held_out).items()}.values())
+    shared, heard = drawn(random), []
+    for place, voice in enumerate(
+        random.permutation(len(voices))[: len(set(corpus.speaker_codes))]
+    ):
+        if number % 2:
+            channels = [drawn(random) for _ in range(1 + (place == 1))]
+        else:
+            channels = [shared._replace(level=random.uniform(-9, 3))]
+        heard.append([through(channel, voices[voice], random) for channel in channels])
+    return _filled(corpus, heard, min(seconds, corpus.seconds))
+
+
+def _filled(corpus: Meeting, voices: list[list[Samples]], seconds: float) -> Recording:
+    """Whoever talks most gets the first voice, in each of its forms for an equal time. Past the
+    last, voices are shared.
+    """
+    said = [one for one in spoken_words(corpus) if one.word.end <= seconds]
+    random = np.random.default_rng(0)
+    sound = random.standard_normal(round((seconds + 1) * SAMPLE_RATE), np.float32) * _NOISE
     turns = []
     for number, (speaker, _) in enumerate(Counter(one.speaker for one in said).most_common()):
-        voice, used = voices()[number % len(voices())], 0
+        forms, used = voices[number % len(voices)], 0
         own = union(np.array([one.word[:2] for one in said if one.speaker == speaker]), bridged=0.1)
         for start, end in np.round(own * SAMPLE_RATE).astype(int):
             if end - start > 2 * _FRAME:
+                voice = forms[start * len(forms) // len(sound)]
                 part = voice.take(np.arange(used, used := used + end - start), mode="wrap")
                 part[:_FRAME] *= _FADE
                 part[-_FRAME:] *= _FADE[::-1]

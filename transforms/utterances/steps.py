@@ -10,6 +10,7 @@ from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.steps import Spread, Step
 from prosum.transforms.speech.alignment.script import Sentence, sentences_in
 from prosum.transforms.speech.speakers.attribution import attributed
+from prosum.transforms.speech.speakers.microphones import reunited
 from prosum.transforms.speech.speakers.models import may_find_speakers
 from prosum.transforms.speech.speakers.turns import find_turns, numbered
 from prosum.transforms.transcripts import read_transcript
@@ -97,7 +98,7 @@ class FitTranscript(Spread[Reading, Reading]):
         source, transcript = reading.source, reading.transcript
         if transcript is None:
             return reading
-        turns = _turns(parts, self.settings)
+        turns = _turns(source, parts, self.settings)
         sound = fitting.activity(np.concatenate([part.power for part in parts]))
         fitted = transcript if reading.is_aligned else fitting.fitted(transcript, sound)
         # A table's rows are the utterances, one for one: its owner may have deleted the rest.
@@ -153,7 +154,7 @@ class Listen(Spread[Reading, Meeting]):
         source, partial = reading.source, reading.meeting
         if partial and not any(len(part.bounds) for part in parts):
             return partial
-        turns = _turns(parts, self.settings)
+        turns = _turns(source, parts, self.settings)
         found = assemble(
             source, Meeting(source, turns, speakers_found=True) if turns else None, parts
         )
@@ -180,6 +181,7 @@ class Measure(Spread[Meeting, Meeting]):
         return with_prosody(meeting, parts) if parts else meeting
 
 
-def _turns(parts: list[Pass], settings: Settings) -> tuple[Utterance, ...]:
+def _turns(source: Source, parts: list[Pass], settings: Settings) -> tuple[Utterance, ...]:
     count = settings.speakers if isinstance(settings.speakers, int) else None
-    return find_turns([section for part in parts for section in part.voices], count)
+    turns = find_turns([section for part in parts for section in part.voices], count)
+    return turns if count else reunited(turns, source.tracks)

@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
+from scipy.signal import fftconvolve, firwin
 
 import pipeline
 import prosum
+from benchmarks.common import decode
 from benchmarks.speakers.recordings import Recording, confusion, path_of, recording, turns_in
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.records import Track
@@ -142,3 +144,15 @@ def test_a_real_call_has_two_speakers_and_each_alone_has_one(real_data, tmp_path
         own = [u for u in found if u.speaker == speaker and u.end - u.start > 3][:20]
         sound = np.concatenate([call.samples[int(u.start * 16e3) : int(u.end * 16e3)] for u in own])
         assert names(turns_in(save(tmp_path / "alone.wav", sound))) == ["Speaker 1"]
+
+
+def test_someone_who_changes_to_a_telephone_is_one_speaker_and_their_successor_is_not(
+    real_data, tmp_path
+):
+    guest = recording("interview").samples[175 * 16_000 : 235 * 16_000]
+    reader = decode(real_data / "voices" / "1970-28415.ogg")[: len(guest) // 2]
+    before, after = np.split(guest, 2)
+    band = firwin(801, [300, 3400], pass_zero=False, fs=16_000)
+    for second, count in ((after, 1), (reader, 2)):
+        path = save(tmp_path / f"{count}.wav", np.r_[before, fftconvolve(second, band, "same")])
+        assert len(names(turns_in(path))) == count

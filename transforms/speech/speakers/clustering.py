@@ -3,6 +3,7 @@
 The pieces are first put in too many groups. Then the two most alike are merged, and every piece is
 assigned afresh, until the groups that remain differ clearly. Distances are measured against how
 much one voice varies in this meeting, so that one threshold serves every room and voice model.
+A longer meeting also shows in which directions a voice varies, and those count for less.
 """
 
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import coo_array, csr_array, triu
 from scipy.spatial.distance import squareform
 from scipy.special import softmax
 
@@ -36,10 +37,19 @@ _APART = 0.44
 _DOUBT, _DOUBT_GROWTH = 0.5, 0.2  # more is asked of small groups, and more in a long meeting
 # Past this many pieces a group's share counts, not its size: in time, any quirk recurs often.
 _MOST_EVIDENCE = 300
+_FULL_LENGTH = float(np.log(_MOST_EVIDENCE / 20))
 _LINK_EVIDENCE, _SAME_LINK = 0.18, 0.3
 _STRAY = 2.0  # against a small group that is mostly heard inside others' turns
 _OWN_VARIANCE, _VARIANCE_BETWEEN = 0.3, 0.3  # exponents: how far the pair's own variances count
 _USUAL_SHARE = 0.03  # of a voice's variance that lies along the line to another
+
+# What a long meeting adds to that margin: the groups' distance once it is whitened, less the share
+# of their links that join them. They come from a logistic regression on pairs of groups.
+_WHITENED, _WHITENED_DOUBT, _JOINED, _WHITENED_APART = 3.5, 1.7, 1.1, 4.0
+_MOST_SIZE = 100  # past which a group is no surer
+_FEW_GROUPS = 14  # the first of the groups are too small to be judged so
+_FEW_PAIRS = 100  # with fewer links, whitening holds back
+_SHARPNESS = 2.0  # of a piece's whitened distance from a speaker, against its links
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +74,20 @@ class _Pieces:
         seen = squares / (1 / self.weights[a] + 1 / self.weights[b])
         return max(float(np.median(np.r_[seen, [_USUAL_VARIANCE] * 3])), _USUAL_VARIANCE / 2)
 
+    @cached_property
+    def steps(self) -> Samples:
+        """From each piece to the next in its voice, scaled as one whole piece's own variation."""
+        a, b = triu(self.same).nonzero()
+        scales = np.sqrt(1 / self.weights[a] + 1 / self.weights[b])
+        return (self.points[a] - self.points[b]) / scales[:, None]
+
+    @cached_property
+    def whitened(self) -> Samples:
+        """The points, such that a piece's usual squared distance from its speaker's centre is 1."""
+        whitening = _whitening(self.steps, 1 + _FEW_PAIRS / len(self.steps))
+        usual = np.median(np.square(self.steps @ whitening).sum(axis=1))
+        return (self.points - self.points.mean(axis=0)) @ (whitening / np.sqrt(usual + 1e-9))
+
 
 def speakers_of(voices: Voices, count: int | None = None) -> Indices:
     """A number for each piece. There are `count` of them, if there are pieces enough."""
@@ -77,6 +101,8 @@ def speakers_of(voices: Voices, count: int | None = None) -> Indices:
         if groups.max() < fewest:
             break
         margins, doubts = _margins(pieces, groups)
+        if groups.max() < _FEW_GROUPS and len(pieces.steps):
+            margins += pieces.length / _FULL_LENGTH * _whitened_margins(pieces, groups)
         # Of groups that all differ, the smallest are given up first.
         costs = np.where(margins > 0, margins / doubts, margins)
         kept, merged = np.unravel_index(costs.argmin(), costs.shape)
@@ -85,7 +111,7 @@ def speakers_of(voices: Voices, count: int | None = None) -> Indices:
         groups = _compact(np.where(groups == merged, kept, groups))
     speakers = _assigned(pieces, groups)
     speakers[pieces.steady] = groups
-    return speakers
+    return _refined(pieces, speakers)
 
 
 def _pieces(voices: Voices, fewest: int) -> _Pieces:
@@ -128,15 +154,39 @@ def _reassigned(pieces: _Pieces, groups: Indices, fewest: int) -> Indices:
 
 
 def _assigned(pieces: _Pieces, groups: Indices) -> Indices:
-    """Every piece's likeliest group, by mean-field inference over the links."""
+    """Every piece's likeliest group."""
     members = _members(groups) * pieces.weights[pieces.steady, None]
-    likeness = pieces.points @ unit(members.T @ pieces.points[pieces.steady]).T
-    own = _LIKENESS / pieces.variance * pieces.weights[:, None] * likeness
-    own += _SIZE * np.log(members.sum(axis=0))
+    cosines = pieces.points @ unit(members.T @ pieces.points[pieces.steady]).T
+    own = _LIKENESS / pieces.variance * pieces.weights[:, None] * cosines
+    return _linked(pieces, own + _SIZE * np.log(members.sum(axis=0))).argmax(axis=1)
+
+
+def _refined(pieces: _Pieces, speakers: Indices) -> Indices:
+    """By linear discriminants, which tell more of a short piece than its angle to a centre does."""
+    chances = _members(speakers)
+    for _ in range(2 if speakers.max() and pieces.length else 0):
+        members = chances * pieces.weights[:, None]
+        centres = members.T @ pieces.points / (members.sum(axis=0)[:, None] + 1e-6)
+        residues = (pieces.points - chances @ centres) * np.sqrt(pieces.weights)[:, None]
+        whitening = _whitening(residues, 1)
+        centres = centres @ whitening
+        nearness = pieces.points @ (whitening @ centres.T) - np.square(centres).sum(axis=1) / 2
+        chances = _linked(pieces, _SHARPNESS * pieces.weights[:, None] * nearness)
+    refined = chances.argmax(axis=1)
+    return refined if len(set(refined)) == len(set(speakers)) else speakers
+
+
+def _whitening(residues: Samples, caution: float) -> Samples:
+    variances, directions = np.linalg.eigh(residues.T @ residues / len(residues))
+    return directions / np.sqrt(variances.clip(0) + caution * variances.mean() + 1e-9)
+
+
+def _linked(pieces: _Pieces, own: Samples) -> Samples:
+    """Each piece's chance of each group, by mean-field inference over the links."""
     chances, links = softmax(own, axis=1), _LINK * (pieces.same - pieces.different)
     for _ in range(_ROUNDS):
         chances = (chances + softmax(own + links @ chances, axis=1)) / 2
-    return chances.argmax(axis=1)
+    return chances
 
 
 def _margins(pieces: _Pieces, groups: Indices) -> tuple[Floats, Floats]:
@@ -167,11 +217,27 @@ def _margins(pieces: _Pieces, groups: Indices) -> tuple[Floats, Floats]:
     return margins, doubts
 
 
-def _link_evidence(pieces: _Pieces, groups: Indices, sizes: Floats) -> Floats:
-    """Above 0 where the segmentation heard two groups as two voices, and below where as one."""
+def _whitened_margins(pieces: _Pieces, groups: Indices) -> Floats:
+    members = _members(groups) * pieces.weights[pieces.steady, None]
+    sizes = members.sum(axis=0)
+    centres = members.T @ pieces.whitened[pieces.steady] / sizes[:, None]
+    distances = _pairwise(np.square(centres).sum(axis=1)) - 2 * centres @ centres.T
+    doubts = _pairwise(1 / np.minimum(sizes, _MOST_SIZE))
+    same = _links_between(pieces, groups, pieces.same)
+    joined = same / (np.minimum.outer(*[same.sum(axis=1)] * 2) + 3)
+    apart = _WHITENED * np.log(distances.clip(1e-6)) - _WHITENED_DOUBT * np.log(doubts)
+    return apart - _JOINED * joined - _WHITENED_APART
+
+
+def _links_between(pieces: _Pieces, groups: Indices, links: csr_array) -> Floats:
     members = np.zeros((len(pieces.points), groups.max() + 1))
     members[pieces.steady, groups] = 1
-    same, different = (members.T @ (links @ members) for links in (pieces.same, pieces.different))
+    return members.T @ (links @ members)
+
+
+def _link_evidence(pieces: _Pieces, groups: Indices, sizes: Floats) -> Floats:
+    """Above 0 where the segmentation heard two groups as two voices, and below where as one."""
+    same, different = (_links_between(pieces, groups, n) for n in (pieces.same, pieces.different))
     told_apart = (different - _SAME_LINK * same) / (different + same + 3)
     links = same.sum(axis=1)
     strays = (links - same.diagonal()) / (links + 1) / sizes  # such as laughs and exclamations

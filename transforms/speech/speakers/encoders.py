@@ -18,7 +18,7 @@ from prosum.transforms.speech.speakers.spectra import (
 )
 
 _BUNDLED = Path(__file__).parent / "assets" / "encoder.onnx"
-_TRAINED_FRAMES = 160  # it is accurate only after about as many as it was trained on
+TRAINED_FRAMES = 160  # it is accurate only after about as many as it was trained on
 _LAST_OUTPUTS = 4  # which come five frames apart
 _POWER = 10**-2.7  # it hears power, not decibels, so every piece is brought to one level
 _BATCH = 32
@@ -38,14 +38,19 @@ class BundledEncoder:
         inputs: list[Samples] = []
         for frames in pieces:
             mels = slaney_mels(frames) * np.float32(_POWER / (np.square(frames).mean() + 1e-20))
-            rows = np.linspace(min(len(mels) - _TRAINED_FRAMES, 0), len(mels) - 1, _TRAINED_FRAMES)
+            rows = np.linspace(min(len(mels) - TRAINED_FRAMES, 0), len(mels) - 1, TRAINED_FRAMES)
             inputs.append(mels[rows.round().astype(int) % len(mels)])
-        vectors = []
-        for first in range(0, len(inputs), _BATCH):
-            batch = np.stack(inputs[first : first + _BATCH], axis=1)
-            [outputs] = session(_BUNDLED, keeps_memory=False).run(None, {"mels": batch})
-            vectors.append(unit(np.maximum(outputs[-_LAST_OUTPUTS:], 0).mean(axis=0)))
-        return np.vstack(vectors)
+        return encoded(inputs)
+
+
+def encoded(mels: list[Samples]) -> Samples:
+    """By the bundled encoder, from spectra of the length and the level that it was trained on."""
+    vectors = []
+    for first in range(0, len(mels), _BATCH):
+        batch = np.stack(mels[first : first + _BATCH], axis=1)
+        [outputs] = session(_BUNDLED, keeps_memory=False).run(None, {"mels": batch})
+        vectors.append(unit(np.maximum(outputs[-_LAST_OUTPUTS:], 0).mean(axis=0)))
+    return np.vstack(vectors)
 
 
 class FilterBankEncoder:

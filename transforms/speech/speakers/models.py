@@ -9,7 +9,8 @@ from prosum.transforms.core.records import Source
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.speech.speakers.encoders import BundledEncoder, Encoder, FilterBankEncoder
 
-# WeSpeaker's own exports, as the repository and the file.
+# WeSpeaker's own exports, as the repository and the file. They were trained on VoxCeleb, and are
+# under CC BY 4.0. No revision of them has been checked, so none is pinned.
 NAMES = {
     "resnet34": "Wespeaker/wespeaker-voxceleb-resnet34-LM/voxceleb_resnet34_LM.onnx",
     "ecapa": "Wespeaker/wespeaker-ecapa-tdnn512-LM/voxceleb_ECAPA512_LM.onnx",
