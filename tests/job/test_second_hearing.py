@@ -127,6 +127,18 @@ def test_minutes_outlast_a_second_hearing_and_the_writer_reads_it(workspace, hea
     assert "Delay chiselled item p3x." in writer.requests[1]["messages"][1]["content"]
 
 
+def test_a_digests_file_quotes_the_second_hearing_of_unchosen_lines(workspace, hear, tmp_path):
+    def digest():
+        assert workspace.run("digest", "--about", "p9x", "--output", tmp_path / "d.md") == 0
+        return (tmp_path / "d.md").read_text()
+
+    workspace.summarize(*ALL, "--ratio", 0.05)
+    assert not workspace.table("a")["selected"][workspace.table("a")["start"].index(said(workspace, 9)[0])]
+    assert "Deliver chiselid item p9x." in digest()  # there is no model
+    hear("Delay chiselled item p{}x.", "turbo")
+    assert "Delay chiselled item p9x." in digest()
+
+
 def test_a_glossary_respells_a_transcript_and_its_search_until_it_is_dropped(
     workspace, capsys, caplog
 ):

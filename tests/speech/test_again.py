@@ -25,6 +25,7 @@ def words(text, start=0.0, pace=0.4):
             "let's delay this until next week,",
             "Let's delay this until next week.",
         ),
+        ("Well, Tom sips it, Ana.", "well tom ships it ana", "Well, Tom ships it, Ana."),
         # What is passed over comes back, but fillers, repeats and a number's words do not.
         (
             "We ship it and Tom signs the lease on Friday, okay?",

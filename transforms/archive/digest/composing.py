@@ -4,6 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote
@@ -80,6 +81,18 @@ def _joined(excerpts: list[Excerpt]) -> list[Excerpt]:
         else:
             joined.append(excerpt)
     return joined
+
+
+def _heard_again(archive: Folder, meeting: Stored, excerpts: list[Excerpt]) -> list[Excerpt]:
+    """If the meeting's own report was, and these lines are not in it."""
+    rows = [row for each in excerpts for row in each.rows if row not in meeting.shown]
+    if not (rows and meeting.summary["settings"].get("accurate_model")):
+        return excerpts
+    from prosum.transforms.archive.rehearing import best_texts  # slow to import
+
+    for row, text in best_texts(archive, meeting.id, rows).items():
+        meeting.lines[row] = meeting.lines[row]._replace(text=text)
+    return [replace(excerpt) for excerpt in excerpts]
 
 
 def _address(path: str, output: str | None) -> str:
@@ -160,6 +173,8 @@ def digest(
         taken[excerpt.meeting].append(excerpt)
     by_date = sorted(taken, key=lambda meeting: (entry_of[meeting.id].date, meeting.id))
     excerpts = {meeting: _joined(taken[meeting]) for meeting in by_date}
+    if output:  # it takes about as long as the lines last, which a digest on the screen should not
+        excerpts = {each: _heard_again(archive, each, own) for each, own in excerpts.items()}
     reel = Reel(archive)
     rows = {meeting: [each.rows for each in own] for meeting, own in excerpts.items()}
     sound = reel.encode(rows) if with_sound else b""

@@ -11,7 +11,8 @@ from rapidfuzz.distance import Indel
 
 from prosum.transforms.core.records import Word
 from prosum.transforms.core.words import join_words, split_words
-from prosum.transforms.text.english import FILLERS, STOP_WORDS
+from prosum.transforms.text.english import FILLERS
+from prosum.transforms.text.background import english_background
 from prosum.transforms.text.glossary import apart, letters, parts_of, resemblances
 from prosum.transforms.text.sentences import ends_clause, ends_sentence
 
@@ -76,8 +77,10 @@ def _agreement(one: Sequence[Word], other: Sequence[Word]) -> float:
 def checked(draft: Sequence[Word], heard: Sequence[Word], seconds: float) -> list[Word] | None:
     """A line's words by both hearings. None if the second is of no use."""
     words: list[Word] = []
+    # Now and then it writes a whole window without marks or capitals.
+    is_bare = not any(ends_clause(word.text) for word in heard)
     for is_same, drafted, own in _blocks(draft, heard):
-        is_faulty = not is_same and (_is_dropped(drafted, own, heard) or _is_invented(drafted, own))
+        is_faulty = is_bare if is_same else _is_dropped(drafted, own, heard) or _is_invented(drafted, own)
         words += drafted if is_faulty else own
     # "25" is nothing like "twenty-five".
     agrees = _agreement(draft, heard) >= _AGREEING or any(map(str.isdigit, text_of(heard)))
@@ -154,8 +157,8 @@ def with_terms(words: Sequence[Word], heard: dict[str, list[Word]]) -> list[Word
         span = words[each.first : each.end]
         before, said, after = parts_of(text_of(span))
         term = each.term
-        if said.lower() == term.lower() and (said.lower() in STOP_WORDS or term.istitle()):
-            term = mention.text  # "will" and "it" are not always Will and IT
+        if said.lower() == term.lower() and said.lower() in english_background().spread:
+            term = min(said, mention.text)  # "will" and "it" are not always Will and IT
         elif said[:1].isupper() and term.islower() and not each.first:
             term = term[0].upper() + term[1:]
         before, after = (
