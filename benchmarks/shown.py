@@ -1,10 +1,10 @@
 """The words that are shown, beside faster-whisper's large-v3-turbo; and what a glossary mends.
 
     python -m benchmarks.shown peer FOLDER NAME [OPTION ...]     call, meeting, voices or languages
-    python -m benchmarks.shown glossary FOLDER [tune]
+    python -m benchmarks.shown glossary FOLDER [MODEL]
 
 The FOLDER keeps what has been heard, and is heard again only once it is deleted. The second hearing
-was tuned on the NASA interview and on the first eight readers of `voices/`.
+was tuned on the NASA interview, and the likeness of terms on the training calls' corrections.
 """
 
 import json
@@ -35,7 +35,7 @@ from prosum.transforms.speech.recognition.models import ACCURATE, folder_of
 from prosum.transforms.text.english import FILLERS
 from prosum.transforms.utterances.sentences import sentences_of
 
-_TUNING_READERS, _READERS_BESIDE_PEER = 8, 4
+_READERS_OF_TERMS, _READERS_BESIDE_PEER = 8, 4
 _LONGEST = 200  # seconds, from the end; the peer takes longer than they last
 _SPELLED = {"mr": "mister", "mrs": "missus", "dr": "doctor", "ok": "okay"}
 
@@ -128,7 +128,7 @@ def _summary(meeting: Path) -> dict:
     return json.loads((meeting / "summary.json").read_text())
 
 
-def with_glossary(folder: Path, part: str = "test") -> None:
+def with_glossary(folder: Path, model: str = ACCURATE) -> None:
     """The terms are the words of all readers that CMUdict lacks, so that many are never said.
 
     The lines in which one is said are heard again.
@@ -138,11 +138,10 @@ def with_glossary(folder: Path, part: str = "test") -> None:
     ordinary, readers = set(cmudict.words()), _readers()
     everything = (word for reader in readers for word in scored(reader.read_text()))
     terms = {bare for word in everything if (bare := word.removesuffix("'s")) not in ordinary}
-    own = readers[:_TUNING_READERS] if part == "tune" else readers[_TUNING_READERS:]
-    path, text = _joined(own, folder / f"{part}.flac")
-    plain = Settings(speakers="none", asr_language="en", accurate_model=ACCURATE)
+    path, text = _joined(readers[:_READERS_OF_TERMS], folder / "readers.flac")
+    plain = Settings(speakers="none", asr_language="en", accurate_model=model)
     steered = replace(plain, glossary=Glossary(tuple(sorted(map(str.capitalize, terms)))))
-    cache = str(folder / f"{part}-cache")
+    cache = str(folder / "cache")
     meeting = with_words(speech_in(path, plain), plain, cache)
     lines = sentences_of([line for line in meeting.utterances if line.text])
     meeting, said = replace(meeting, utterances=tuple(lines)), scored(text)
@@ -162,7 +161,7 @@ def with_glossary(folder: Path, part: str = "test") -> None:
         counts = errors(said, texts)[0]
         on_terms, elsewhere = counts[is_term].sum(), counts[is_other].sum()
         print(f"{name}: {on_terms:.0f} errors on terms, {elsewhere:.0f} elsewhere")
-        (folder / f"{part} {name}.txt").write_text("\n".join(np.array(texts)[wanted]))
+        (folder / f"{name}.txt").write_text("\n".join(np.array(texts)[wanted]))
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _CONTEXT = 0.2  # seconds on either side, as a line's times are estimates
 _BRIDGED = 0.8  # seconds; lines this close are heard as they were said
 _PADDING, _SHORTEST = 2.0, 10.0  # seconds
+_STYLE = "Well, I think so. Shall we go on?"  # Whisper writes as its prompt is written
 _MOST_TERMS = 24  # in a prompt
 
 
@@ -192,6 +193,9 @@ def _decodings(
     if seconds + padding < WINDOW_SECONDS and not comparing.is_close(draft, words):
         encoded = model.encode(window.samples)
         words = decoded()
+    if errand.language == "en" and comparing.is_bare(words):
+        styled = decoded(_STYLE)
+        words = styled if comparing.is_close(words, styled) else words
     yield "", words
     likely = list(dict.fromkeys(comparing.terms_like(errand.terms, draft, words) + errand.likely))
     steered = decoded(", ".join(likely[:_MOST_TERMS]) + ".") if likely else []

@@ -70,6 +70,11 @@ def is_close(draft: Sequence[Word], heard: Sequence[Word]) -> bool:
     return _agreement(draft, heard) >= _CLOSE and len(heard) <= len(draft) * 1.25 + _PHRASE
 
 
+def is_bare(heard: Sequence[Word]) -> bool:
+    """Now and then Whisper writes a whole window without marks or capitals."""
+    return text_of(heard).islower() or not any(ends_clause(word.text) for word in heard)
+
+
 def _agreement(one: Sequence[Word], other: Sequence[Word]) -> float:
     return Indel.normalized_similarity(letters(text_of(one)), letters(text_of(other)))
 
@@ -77,13 +82,13 @@ def _agreement(one: Sequence[Word], other: Sequence[Word]) -> float:
 def checked(draft: Sequence[Word], heard: Sequence[Word], seconds: float) -> list[Word] | None:
     """A line's words by both hearings. None if the second is of no use."""
     words: list[Word] = []
-    # Now and then it writes a whole window without marks or capitals.
-    is_bare = not any(ends_clause(word.text) for word in heard)
+    lacks_marks = is_bare(heard)
     for is_same, drafted, own in _blocks(draft, heard):
-        is_faulty = is_bare if is_same else _is_dropped(drafted, own, heard) or _is_invented(drafted, own)
+        is_faulty = lacks_marks if is_same else _is_dropped(drafted, own, heard) or _is_invented(drafted, own)
         words += drafted if is_faulty else own
     # "25" is nothing like "twenty-five".
-    agrees = _agreement(draft, heard) >= _AGREEING or any(map(str.isdigit, text_of(heard)))
+    is_figure = len(heard) <= len(draft) and any(map(str.isdigit, text_of(heard)))
+    agrees = is_figure or _agreement(draft, heard) >= _AGREEING
     is_possible = len(words) <= max(_FASTEST * seconds, 2 * len(draft))
     return _as_sentence(words, draft) if agrees and is_possible else None
 
