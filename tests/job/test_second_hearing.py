@@ -133,7 +133,9 @@ def test_a_digests_file_quotes_the_second_hearing_of_unchosen_lines(workspace, h
         return (tmp_path / "d.md").read_text()
 
     workspace.summarize(*ALL, "--ratio", 0.05)
-    assert not workspace.table("a")["selected"][workspace.table("a")["start"].index(said(workspace, 9)[0])]
+    assert not workspace.table("a")["selected"][
+        workspace.table("a")["start"].index(said(workspace, 9)[0])
+    ]
     assert "Deliver chiselid item p9x." in digest()  # there is no model
     hear("Delay chiselled item p{}x.", "turbo")
     assert "Delay chiselled item p9x." in digest()

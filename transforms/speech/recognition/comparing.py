@@ -11,8 +11,8 @@ from rapidfuzz.distance import Indel
 
 from prosum.transforms.core.records import Word
 from prosum.transforms.core.words import join_words, split_words
-from prosum.transforms.text.english import FILLERS
 from prosum.transforms.text.background import english_background
+from prosum.transforms.text.english import FILLERS
 from prosum.transforms.text.glossary import apart, letters, parts_of, resemblances
 from prosum.transforms.text.sentences import ends_clause, ends_sentence
 
@@ -84,7 +84,11 @@ def checked(draft: Sequence[Word], heard: Sequence[Word], seconds: float) -> lis
     words: list[Word] = []
     lacks_marks = is_bare(heard)
     for is_same, drafted, own in _blocks(draft, heard):
-        is_faulty = lacks_marks if is_same else _is_dropped(drafted, own, heard) or _is_invented(drafted, own)
+        is_faulty = (
+            lacks_marks
+            if is_same
+            else _is_dropped(drafted, own, heard) or _is_invented(drafted, own)
+        )
         words += drafted if is_faulty else own
     # "25" is nothing like "twenty-five".
     is_figure = len(heard) <= len(draft) and any(map(str.isdigit, text_of(heard)))
