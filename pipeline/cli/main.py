@@ -91,7 +91,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, _stop)
     tune_process()
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        # On Windows a pipe or a file gets a code page, which lacks most of the world's letters.
+        encoding = "utf-8" if os.name == "nt" else None
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
