@@ -77,7 +77,7 @@ spec:
               envFrom:
                 - secretRef: {name: prosum-storage, optional: true}
               resources:
-                requests: {cpu: "2", memory: 5Gi}
+                requests: {cpu: "2", memory: 3Gi}
           containers:
             - name: prosum
               image: prosum

@@ -116,9 +116,11 @@ def test_only_new_lines_and_those_that_a_term_touches_are_heard(sample, tmp_path
     assert few + more == pytest.approx(sum(line["end"] - line["start"] for line in lines))
 
     assert summarize(0.6, "Xylophonics") == (0, lines)
-    word = max(tokens(lines[0]["text"]), key=len).upper()
-    touched, respelled = summarize(0.6, f"Xylophonics\n{word}")
+    row = next(row for row, line in enumerate(lines) if line["heard_again"])
+    word = max(tokens(lines[row]["text"]), key=len)
+    term = f"{word[:4]}-{word[4:]}"
+    touched, respelled = summarize(0.6, f"Xylophonics\n{term}")
     assert 0 < touched < few + more
-    assert word in respelled[0]["text"]
-    assert [tokens(line["text"]) for line in respelled] == [tokens(line["text"]) for line in lines]
+    assert term in respelled[row]["text"]
+    assert [e["text"].replace(term, word) for e in respelled] == [e["text"] for e in lines]
     assert summarize(0.6) == (0, lines)
