@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from prosum.archive import Archive
     from prosum.ptransform import Summarize
     from prosum.transforms.archive.edits.stored import Edit
+    from prosum.transforms.archive.people.stored import Person
     from prosum.transforms.archive.search.hits import Hit
     from prosum.transforms.archive.search.segment import Entry
     from prosum.transforms.core.actions import Action
@@ -28,6 +29,7 @@ __all__ = [
     "Hit",
     "InputError",
     "Passage",
+    "Person",
     "ProsumError",
     "Quotation",
     "Section",
@@ -49,6 +51,7 @@ _HOMES = {
     "Archive": "archive",
     "Digest": "transforms.outputs.digest",
     "Edit": "transforms.archive.edits.stored",
+    "Person": "transforms.archive.people.stored",
     "Entry": "transforms.archive.search.segment",
     "Hit": "transforms.archive.search.hits",
     "Failure": "transforms.core.records",

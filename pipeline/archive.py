@@ -9,6 +9,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from datetime import date as Date
 from datetime import datetime
 from fnmatch import fnmatchcase
@@ -26,12 +27,14 @@ from prosum.transforms.archive.search.stored import Line, current_versions, line
 from prosum.transforms.core.actions import Action
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.records import Seconds
+from prosum.transforms.core.reporting import log
 from prosum.transforms.core.settings import budget_among
 from prosum.transforms.core.wording import counted, plain
 from prosum.transforms.storage.seals import check_replaceable
 
 if TYPE_CHECKING:
     from prosum.transforms.archive.edits.stored import Edit
+    from prosum.transforms.archive.people.stored import Person
     from prosum.transforms.outputs.digest import Digest
     from prosum.transforms.summary.records import Summary
 
@@ -172,14 +175,17 @@ class Archive:
         date: Date | str | None = None,
         undo: Sequence[int] | Literal["all"] = (),
         expected: Sequence[str] | None = None,
+        remember: str | Sequence[str] = (),
         model: Path | None = None,
         prune: bool = False,
+        relabel: bool = True,
     ) -> int:
         """Correct a meeting, or each that a glob matches. Returns how many lines were struck.
 
         `owner` and `due` go with `action`. `outcome` is the id of the listed line that is meant,
         where several share a time. If the edits' names are not the `expected` ones, as when
-        someone else has added one, nothing is undone.
+        someone else has added one, nothing is undone. If the list of people changes and `relabel`
+        is false, the other meetings wait for `relabel()` or the next run.
         """
         from prosum.choices import read_model
         from prosum.correcting import Changes, Mark, correct
@@ -198,8 +204,12 @@ class Archive:
         ]
         day, trained = _iso(date) if date else None, model and read_model(os.fspath(model))
         changes = Changes(rename or {}, remove, pin, title, day, replace or {}, marks)
-        catalog = survey(self._folder)
+        remembered = [remember] if isinstance(remember, str) else remember
+        changes = dataclasses.replace(changes, remember=list(map(plain, remembered)))
+        catalog, people = survey(self._folder), self.people_version()
         ids = self.matching(meeting, catalog.editable)
+        if len(ids) > 1 and remember:
+            raise UsageError(f"{meeting} matches {len(ids)} meetings; --remember takes one")
         if len(ids) > 1 and (marks or remove or pin or (undo and undo != "all")):
             raise UsageError(
                 f"{meeting} matches {len(ids)} meetings, and a time or number fits one"
@@ -212,9 +222,58 @@ class Archive:
                 struck.append(correct(self._folder, catalog, id, own, trained or None, prune))
         finally:
             refresh_index(self._folder)
+        if relabel and self.people_version() != people:
+            self.relabel()
         if replace and set(struck) == {None}:
             raise UsageError(f"--replace: {plain(', '.join(replace))} is not said in {meeting}")
         return sum(filter(None, struck))
+
+    def people(self) -> list["Person"]:
+        """Those whose voices are remembered, by name. The voices themselves are not given out."""
+        from prosum.transforms.archive.people.stored import people_of, read_voices
+
+        self._folder.require()
+        return people_of(read_voices(self._folder).values())
+
+    def people_version(self) -> str:
+        """It changes whenever the list of people does, and is empty while that is."""
+        from prosum.transforms.archive.people.stored import list_version, voice_files
+
+        return list_version(voice_files(self._folder))
+
+    def forget(self, *names: str, prune: bool = False, relabel: bool = True) -> None:
+        """Delete these people's voices, and take back the names that those gave."""
+        from prosum.transforms.archive.people.stored import change_voices, read_voices
+
+        self._folder.require()
+        voices, wanted = read_voices(self._folder), set(map(plain, names))
+        unknown = sorted(wanted - {voice.name for voice in voices.values()})
+        change_voices(self._folder, (), [file for file, v in voices.items() if v.name in wanted])
+        # Even for a name that is not listed, since an earlier attempt may have been stopped.
+        if relabel and (failed := self.relabel(prune=prune)):
+            raise UsageError(
+                f"the voice is deleted, but {counted(len(failed), 'meeting')} may still show a "
+                "name that it gave: see to the errors above, and run this again"
+            )
+        if unknown:
+            raise UsageError(f"no voice is stored for {unknown[0]!r}; `prosum people` lists them")
+
+    def relabel(
+        self, prune: bool = False, turn: AbstractContextManager[object] | None = None
+    ) -> list[str]:
+        """Bring all names into line with the list of people. Returns the ids that failed.
+
+        A lock that is given as `turn` is held for one meeting at a time.
+        """
+        from prosum.correcting import relabel
+        from prosum.transforms.archive.catalog import survey
+        from prosum.transforms.archive.home import refresh_index
+
+        try:
+            return relabel(self._folder, survey(self._folder), None, prune, turn).failed
+        finally:
+            with turn or nullcontext():
+                refresh_index(self._folder)
 
     def matching(self, pattern: str, ids: Collection[str] | None = None) -> list[str]:
         """The id itself, or else the ids that it matches as a glob."""
@@ -277,13 +336,28 @@ class Archive:
         return action._replace(done=done)
 
     def remove(self, *meetings: str, forget: bool = False) -> list[str]:
-        """Take meetings out, and keep them out. `forget` deletes their edits and frees the ids."""
+        """Take meetings out, and keep them out. `forget` deletes their edits and frees the ids.
+
+        Any voices that were learned from them go too.
+        """
         from prosum.transforms.archive import removing
         from prosum.transforms.archive.catalog import survey
+        from prosum.transforms.archive.people.stored import change_voices, read_voices
 
         catalog = survey(self._folder)
         ids = [_known(meeting, catalog.summaries | catalog.removed) for meeting in meetings]
+        rows, voices = catalog.summaries | catalog.removed, read_voices(self._folder)
+        learned = [
+            file
+            for file, voice in voices.items()
+            if any(voice.is_from(id, rows[id]["digests"] or (), catalog.summaries) for id in ids)
+        ]
+        change_voices(self._folder, (), learned)
         removing.take_out(self._folder, catalog, ids, forget)
+        for name in sorted({voices[file].name for file in learned if voices[file].vector}):
+            log.warning("what was learned there of %s's voice is deleted too", plain(name))
+        if learned:
+            self.relabel()
         return ids
 
     def restore(self, *meetings: str) -> list[str]:

@@ -5,7 +5,7 @@ a side output, and one that does not need a step passes straight through it.
 """
 
 from prosum.transforms.archive.metrics import Run
-from prosum.transforms.archive.steps import ApplyEdits, Publish, RecallOrRead
+from prosum.transforms.archive.steps import ApplyEdits, NameVoices, Publish, RecallOrRead
 from prosum.transforms.core.records import Kinds, Meeting, Source
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.steps import Flow, One, result_of
@@ -27,6 +27,8 @@ def archived(sources: Flow[Source], run: Run, kinds: Kinds = Kinds()) -> Flow[Su
     settings, cache = run.settings, run.archive.cache()
     readings = sources | RecallOrRead(run)
     meetings = measured(readings, settings, cache, kinds) | ApplyEdits(run)
+    if kinds.recordings:
+        meetings = meetings | NameVoices(run)  # those whom the owner has asked to have remembered
     return summarized(meetings, settings, cache) | Publish(run)
 
 

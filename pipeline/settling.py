@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from prosum.correcting import finish_edits
+from prosum.correcting import finish_edits, relabel
 from prosum.planning import Plan
 from prosum.transforms import storage
 from prosum.transforms.archive import removing
@@ -45,6 +45,9 @@ def finish(run: Run, tally: Tally, catalog: Catalog | None = None) -> None:
         catalog = survey(run.archive)
         late = [id for id in catalog.lacking_edits() if id in tally.written]
         catalog = None if sum(_finish_editing(run, id) for id in late) else catalog
+    # A change to the list of people may have been stopped, or have come during the run.
+    if relabel(run.archive, catalog := catalog or survey(run.archive), run.settings.model).written:
+        catalog = None
     refresh_index(run.archive, catalog)
     write_metrics(run, tally, "finished")
 

@@ -48,6 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="a meeting's id, or a glob")
     for option, kind, metavar, meaning in (
         ("--rename", str, "OLD=NEW", "name a speaker; a name already in use merges the two"),
+        ("--remember", str, "NAME", "store this speaker's voice, and name them in other meetings"),
         ("--replace", _pair, "OLD=NEW", "correct a word or a phrase wherever it is said"),
         ("--retype", _timed, "TIME=TEXT", "correct the words of the line said then"),
         ("--assign", _timed, "TIME=NAME", "give the line said then to another speaker"),
@@ -83,7 +84,7 @@ def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
     archive, id = Archive(arguments.folder), arguments.id
     changes = {
         name: getattr(arguments, name)
-        for name in ("remove", "pin", "dismiss", "title", "date", "owner", "due")
+        for name in ("remove", "pin", "dismiss", "remember", "title", "date", "owner", "due")
     }
     changes |= {
         name: dict(getattr(arguments, name))
@@ -93,6 +94,8 @@ def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
     changes["rename"] = dict(_renaming(archive, id, text) for text in arguments.rename)
     if any(changes.values()):
         struck = archive.edit(id, **changes, model=arguments.model, prune=arguments.prune)
+        for name in arguments.remember:
+            print(f"{plain(name)}'s voice is stored. `prosum people` lists it, and can delete it.")
         if arguments.remove:
             print(f"Removed {counted(struck, 'line')}.")
     for each in archive.matching(id) if glob.has_magic(id) else [id]:

@@ -21,6 +21,7 @@ _COMMANDS = {
         "digest": "make one summary of many meetings",
         "actions": "list what is owed, across meetings",
         "edit": "correct a meeting's summary",
+        "people": "list or forget the voices that are remembered",
         "remove": "take meetings out of an output folder",
         "mcp": "let an assistant read an output folder",
     },

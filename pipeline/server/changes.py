@@ -45,6 +45,8 @@ class Change(_Asked):
     pin: list[Seconds] = []
     title: str | None = None
     date: str | None = None
+    remember: list[str] = []
+    forget: list[str] = []  # which is for `Archive.forget`
     undo: list[int] = []
     expected: list[str] | None = None
     seen: Seen | None = None

@@ -13,10 +13,14 @@ from prosum.archive import Among, Archive
 from prosum.transforms import storage
 from prosum.transforms.archive.edits.stored import Edit
 from prosum.transforms.archive.fingerprints import digest
+from prosum.transforms.archive.layout import Document
+from prosum.transforms.archive.people.stored import Person
+from prosum.transforms.archive.people.teaching import is_name
 from prosum.transforms.archive.search.filters import Filters
 from prosum.transforms.archive.search.stored import listed_in
 from prosum.transforms.archive.search.terms import with_matches
 from prosum.transforms.core.errors import UsageError
+from prosum.transforms.core.records import Matches
 from prosum.transforms.core.wording import plain
 from prosum.transforms.outputs import explorer, names
 from prosum.transforms.outputs.page import page
@@ -69,8 +73,13 @@ def actions(archive: Archive, asked: Mapping[str, str]) -> bytes:
     return _listing("actions.html", asked, len(found) > limit, guessed=guessed, **values)
 
 
-def meeting(summary: Summary, files: Collection[str], edits: Sequence[Edit]) -> bytes:
-    """The explorer, with the means to correct it."""
+def meeting(
+    summary: Summary, stored: Document, edits: Sequence[Edit], people: Collection[Person]
+) -> bytes:
+    """The explorer, with the means to correct it. `stored` is its summary.json."""
+    labels = {name: label for label, name in Matches.of(stored).clear.items()}
+    recognized = {labels[name]: name for name in stored.get("named_by_voice", ())}
+    named = [name for name in stored["speakers"] if is_name(name) and summary.source.tracks]
     # The address changes with each strike, so that a player lets go of what it has loaded.
     suffix = f".wav?{digest(summary.meeting.removed)}" if summary.meeting.removed else ""
     recordings = [
@@ -82,9 +91,16 @@ def meeting(summary: Summary, files: Collection[str], edits: Sequence[Edit]) -> 
         "editor.html",
         recordings,
         media=["'self'"],
-        links={name: label for name, label in _LINKS.items() if name in files},
+        links={name: label for name, label in _LINKS.items() if name in stored["files"]},
         assets=["editor.css", "live.js", "editor.js"],
         edits=edits,
+        recognized=recognized,
+        suggested=stored.get("suggested_names", {}),
+        remembered={
+            name: any(person.name == name for person in people)
+            for name in named
+            if name not in recognized.values()
+        },
         listed={
             each["id"]: {name: each[name] for name in ("id", "kind", "start", "owner", "due")}
             for each in listed_in(summary.to_dict())

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 from starlette.applications import Starlette
+from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -60,11 +61,13 @@ def application(archive: Archive) -> Starlette:
     def meeting(request: Request) -> Response:
         summary = summary_of(request)
         edits = archive.edits(summary["id"])
-        headers = {"ETag": f'"{digest(summary, [edit.name for edit in edits])}"'}
+        version = digest(summary, [edit.name for edit in edits], archive.people_version())
+        headers = {"ETag": f'"{version}"'}
         if request.headers.get("if-none-match") == headers["ETag"]:
             return Response(status_code=304, headers=headers)
         published = _patiently(lambda: archive.published(summary["id"]))
-        return HTMLResponse(pages.meeting(published, summary["files"], edits), headers=headers)
+        page = pages.meeting(published, summary, edits, archive.people())
+        return HTMLResponse(page, headers=headers)
 
     def output(request: Request) -> Response:
         return media.output(request, summary_of(request), Folder(archive.root))
@@ -78,12 +81,20 @@ def application(archive: Archive) -> Starlette:
     async def edit(request: Request) -> Response:
         change = changes.Change.model_validate_json(await request.body())
 
-        def write() -> int:
-            id = summary_of(request)["id"]
+        def write() -> Response:
+            id, people = summary_of(request)["id"], archive.people_version()
             _patiently(lambda: changes.check(archive, id, change))
-            return archive.edit(id, **change.model_dump(exclude={"seen"}))
+            if change.forget:
+                archive.forget(*change.forget, relabel=False)
+            struck = archive.edit(
+                id, **change.model_dump(exclude={"seen", "forget"}), relabel=False
+            )
+            # The other meetings may be many, so the page does not wait for them.
+            has_changed = archive.people_version() != people
+            others = BackgroundTask(archive.relabel, turn=writing) if has_changed else None
+            return JSONResponse({"struck": struck}, background=others)
 
-        return JSONResponse({"struck": await run_in_threadpool(in_turn, write)})
+        return await run_in_threadpool(in_turn, write)
 
     async def tick(request: Request) -> Response:
         asked = changes.Tick.model_validate_json(await request.body())

@@ -25,6 +25,7 @@ from prosum.transforms.archive.layout import (
     read_document,
 )
 from prosum.transforms.archive.parquet import decode_table, encode_table
+from prosum.transforms.core.records import Matches
 from prosum.transforms.storage import File
 from prosum.transforms.storage.backend import PARALLEL_REQUESTS, PARTIAL_SUFFIX
 
@@ -48,6 +49,7 @@ _SCHEMA = pa.schema(
         "source_versions": _STRINGS,
         "digests": _STRINGS,
         "edits": _STRINGS,
+        "people_version": pa.string(),  # of the list that named its speakers; null if none can
         "mount": pa.string(),
         "file": pa.string(),
         "cause": pa.string(),
@@ -100,12 +102,19 @@ class Catalog:
             and not set(names) <= set(self.summaries.get(id, {}).get("edits") or ())
         ]
 
+    def named_otherwise(self, version: str) -> list[str]:
+        """The meetings whose speakers have not been compared with this list of people."""
+        rows = self.summaries.items()
+        return [id for id, row in rows if row["people_version"] not in (None, version)]
+
 
 def _read_row(status: str, meeting_id: str, record: File) -> Document | None:
     document = read_document(record.path)
     if document is None or "fingerprint" not in document:
         return None
     known = {**document, "id": meeting_id, "status": status, "record_version": record.version}
+    if document.get("speakers_found"):
+        known["people_version"] = Matches.of(document).people
     return {name: known.get(name) for name in _SCHEMA.names}
 
 

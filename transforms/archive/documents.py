@@ -14,13 +14,17 @@ from prosum.transforms.summary.records import Summary
 
 
 def summary_document(summary: Summary) -> Document:
-    source, edits, *_ = summary.meeting.edited or Edited(summary.source)
+    edited = summary.meeting.edited or Edited(summary.source)
+    source, edits = edited.source, edited.edits
     return {
         **summary.to_dict(),
         "settings": fingerprints.describe_settings(summary.settings),
         "removed": summary.meeting.removed,
         "pinned": sorted({summary.meeting.utterances[row].start for row in summary.meeting.pinned}),
         "edits": edits,
+        "named_by_voice": list(edited.by_voice.values()),
+        "suggested_names": edited.suggested,
+        "voice_matches": summary.meeting.matches._asdict(),
         "digests": summary.meeting.contents.digests,
         **provenance(source),
         "fingerprint": fingerprints.of_summary(source, summary.settings, edits),

@@ -17,9 +17,10 @@ SUMMARY = "summary.json"
 UTTERANCES = "utterances.parquet"
 FAILURE = "failure.json"
 REMOVED = "removed.json"
+VOICES = "voices"
 RECORDED_FILES = outputs.files_of("audio", "video")
 MEETING_FILES = (SUMMARY, UTTERANCES, *outputs.files_of(*outputs.FORMATS))
-KEPT_BY_RUNS = (INDEX, MARKER, "meetings", "search", "runs", "failures", "edits", "cache")
+KEPT_BY_RUNS = (INDEX, MARKER, "meetings", "search", "runs", "failures", "edits", "cache", VOICES)
 _OPENING = b'{\n "format_version"'
 
 Document = dict[str, Any]

@@ -11,6 +11,7 @@ from prosum.transforms.archive.documents import set_failure
 from prosum.transforms.archive.edits.stored import edit_names, read_edits
 from prosum.transforms.archive.layout import SUMMARY, UTTERANCES, read_document
 from prosum.transforms.archive.metrics import Run
+from prosum.transforms.archive.people.naming import recognized
 from prosum.transforms.archive.removing import prune
 from prosum.transforms.archive.utterance_table import (
     recalled,
@@ -78,6 +79,14 @@ class ApplyEdits(Step[Meeting, Meeting]):
         written = record.get("written", {}) if self.run.settings.writer != "none" else {}
         known = replace(known, written=written, revisions=revisions_in(record))
         return with_edits(archive, known, read_edits(archive, meeting.source.id))
+
+
+@dataclass
+class NameVoices(Step[Meeting, Meeting]):
+    run: Run
+
+    def process(self, meeting: Meeting) -> Meeting:
+        return recognized(self.run.archive, meeting)
 
 
 @dataclass

@@ -9,6 +9,7 @@ from prosum.transforms.archive.documents import summary_document
 from prosum.transforms.archive.edits.applying import Unplaced, edited
 from prosum.transforms.archive.edits.stored import Edit, edit_names
 from prosum.transforms.archive.layout import REMOVED, UTTERANCES, Document, Folder
+from prosum.transforms.archive.people.naming import named
 from prosum.transforms.archive.publishing import publish, remove
 from prosum.transforms.archive.utterance_table import (
     encode_utterances,
@@ -37,7 +38,7 @@ def with_edits(archive: Folder, meeting: Meeting, edits: Mapping[str, Edit]) -> 
         stored = revisions_in(record_in(stored_table(archive, meeting.source.id)))
         meeting = replace(meeting, revisions=stored)
     try:
-        return edited(meeting, edits)
+        return named(edited(meeting, edits))
     except Unplaced as error:
         id = meeting.source.id
         listed = [name for name in edit_names(archive, id) if name != REMOVED]

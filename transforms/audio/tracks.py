@@ -2,9 +2,15 @@
 
 import numpy as np
 
-from prosum.transforms.core.records import Indices, Meeting, Track
+from prosum.transforms import storage
+from prosum.transforms.core.records import Indices, Meeting, Source, Track
 
 MIX = -1  # in place of a track's number
+
+
+def has_recordings(source: Source) -> bool:
+    """Whether they are all still where they were, unchanged."""
+    return all(storage.stat(track.file.path) == track.file for track in source.tracks)
 
 
 def track_speakers(tracks: tuple[Track, ...]) -> list[str | None]:

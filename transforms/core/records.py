@@ -204,6 +204,21 @@ class Revision(NamedTuple):
     words: tuple[Word, ...] = ()  # of that hearing
 
 
+class Matches(NamedTuple):
+    """Whom on the list of people a meeting's found speakers sound like, by the speaker's label."""
+
+    people: str = ""  # that list's version
+    clear: Mapping[str, str] = {}
+    doubtful: Mapping[str, str] = {}
+
+    @classmethod
+    def of(cls, summary: Mapping[str, Any]) -> "Matches":
+        return cls(**summary.get("voice_matches", {}))
+
+    def outdated(self) -> "Matches":
+        return self._replace(people="outdated")
+
+
 class Edited(NamedTuple):
     """What the owner's edits have done to a meeting."""
 
@@ -213,6 +228,8 @@ class Edited(NamedTuple):
     names: Mapping[str, str] = {}  # by the speaker's label
     corrections: tuple[Correction, ...] = ()
     utterances: tuple[Utterance, ...] = ()  # as they were, once names and corrections are in
+    by_voice: Mapping[str, str] = {}  # those of the `names` that the owner did not give
+    suggested: Mapping[str, str] = {}  # names that are too doubtful to be given
 
 
 @dataclass(frozen=True, eq=False)
@@ -236,6 +253,7 @@ class Meeting:
     removed: tuple[tuple[Seconds, Seconds], ...] = ()
     pinned: tuple[int, ...] = ()  # the rows that every summary takes
     edited: Edited | None = None
+    matches: Matches = field(default_factory=Matches)
     contents: Contents = field(default_factory=Contents)
     inputs: Mapping[str, Any] = field(default_factory=dict)  # all that measuring it depended on
     written: Mapping[str, Any] = field(default_factory=dict)  # its minutes, as they are stored

@@ -111,6 +111,7 @@ def _with_strike(meeting: Meeting, edit: Edit) -> Meeting:
         utterances = tuple(_outside(utterance, *stretch) for utterance in utterances)
     rows = union(np.array([*meeting.removed, *removed])).tolist()
     meeting = replace(meeting, utterances=utterances, removed=tuple(map(tuple, rows)))
+    meeting = replace(meeting, matches=meeting.matches.outdated())
     return meeting.take(np.argsort(meeting.starts, kind="stable"))
 
 

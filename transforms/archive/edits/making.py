@@ -1,6 +1,6 @@
 """From what the owner asks for to edits that say which speech they are about."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +21,6 @@ _PIN_REACH = 5.0
 
 
 def renaming(meeting: Meeting, rename: Mapping[str, str]) -> Edit:
-    called = _called(meeting)
     present = dict.fromkeys(plain(u.speaker) for u in corrected(meeting).utterances if u.speaker)
     asked = {}
     for old, new in rename.items():
@@ -32,14 +31,21 @@ def renaming(meeting: Meeting, rename: Mapping[str, str]) -> Edit:
             raise UsageError(f"--rename {plain(old)}={plain(new)}: write OLD=NEW, {hint}")
         asked[known] = name
     # Whoever has one of the new names already is merged in, and so is part of the edit.
-    involved = {*asked, *asked.values()}
-    names = {label: asked.get(name, name) for label, name in called.items() if name in involved}
+    names = _bearers(meeting, asked.values())
+    names |= {label: asked[name] for label, name in _called(meeting).items() if name in asked}
     return Edit(rename=asked, names=names, outline=outline_of(meeting, range(len(meeting))))
 
 
 def _called(meeting: Meeting) -> dict[str, str]:
     labels = dict.fromkeys(u.speaker for u in meeting.utterances if u.speaker)
     return {label: plain(meeting.name_of(label) or "") for label in labels}
+
+
+def _bearers(meeting: Meeting, names: Collection[str | None]) -> dict[str, str]:
+    """Not those who have a name only by their voice, since the owner has not vouched for it."""
+    by_voice = meeting.edited.by_voice if meeting.edited else {}
+    called = _called(meeting).items()
+    return {label: name for label, name in called if name in names and label not in by_voice}
 
 
 def replacing(meeting: Meeting, words: Mapping[str, str]) -> Edit | None:
@@ -87,7 +93,7 @@ def marking(
     else:
         edit = replace(edit, outcome=outcome_id(meeting, stretch[0]))
     # A found speaker's number may go to someone else, so their voice is followed as for a name.
-    names = {label: name for label, name in _called(meeting).items() if name == text}
+    names = _bearers(meeting, [text])
     if mark == "assign" and meeting.speakers_found and names:
         outline = outline_of(meeting, range(len(meeting)))
         return replace(edit, stretches=(stretch,), names=names, outline=outline)

@@ -44,6 +44,7 @@ function showAfresh(fresh) {
     const [own, address] = [tracks[number], track.getAttribute("src")];
     if (own && own.dataset.served !== address) own.src = own.dataset.served = address;
   });
+  for (const tick of all("#people input")) tick.checked = tick.defaultChecked;
   for (const lane of all(".lane:has(.track)")) lane.onclick = pickFromTimeline;
   const [playing, marked] = [player?.line, current];
   readLines();
@@ -135,9 +136,11 @@ function askWho(label) {
   setText(everywhere, `Every line of ${old}`);
   // Enter presses the first button, even a hidden one.
   everywhere.hidden = !old;
-  ask(byId("naming"), { name: old }, ({ name }, how) => {
-    if (tidied(name) === old) return;
-    live.save(old && how === "rename" ? { rename: { [old]: name } } : { assign: { [time]: name }, seen });
+  byId("naming").querySelector("[name=remember]").checked = false;
+  ask(byId("naming"), { name: old }, ({ name, remember }, how) => {
+    const change = old && how === "rename" ? { rename: { [old]: name } } : { assign: { [time]: name }, seen };
+    const isSame = tidied(name) === old;
+    if (remember || !isSame) live.save({ ...(isSame || change), remember: remember ? [name] : [] });
   });
 }
 
@@ -161,6 +164,7 @@ function onEditingClick(event) {
   if (target.matches("#marks button")) onMark(target, target.closest(".line"), event.shiftKey);
   else if (target.matches(".line .speaker")) askWho(target);
   else if (target.matches("#edits button")) undo([target.closest("li")]);
+  else if (target.matches("#people button")) live.save({ rename: JSON.parse(target.dataset.rename) });
   else if (!edited(event)) return;
   event.stopPropagation();
 }
@@ -207,6 +211,13 @@ byId("replacing").onsubmit = async (event) => {
   event.preventDefault();
   const { old, new: right } = event.target.elements;
   if (await live.save({ replace: { [old.value]: right.value } })) event.target.reset();
+};
+
+byId("people").onchange = async ({ target }) => {
+  const question = `Delete ${target.value}’s voice, and take back the names that it gave in every meeting?`;
+  if (target.checked) await live.save({ remember: [target.value] });
+  else if (confirm(question)) await live.save({ forget: [target.value] });
+  target.checked = target.defaultChecked;
 };
 
 // The server can decode what this browser cannot.
