@@ -78,7 +78,7 @@ def _for_terminal(hit: Hit, matched: set[str]) -> str:
     meeting, line = hit.meeting, hit.line
     facts = [meeting.title, calendar_date(meeting.date) + " (a guess)" * meeting.date_is_guess]
     facts += [meeting.id] * (meeting.id != meeting.title) + ["auto-transcribed"] * line.recognized
-    margin = f"> {clock(line.start):>7}  "
+    margin = f"> {'' if meeting.is_untimed else clock(line.start):>7}  "
     pieces = with_matches(_said(line, line.text or "", margin).removeprefix(margin), matched)
     words = "".join(_styled(piece, 1) if is_match else piece for piece, is_match in pieces)
     heading = _styled(plain(" · ".join(facts)), 36)

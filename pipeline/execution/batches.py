@@ -30,7 +30,7 @@ def _effort(source: Source, settings: Settings) -> float:
     """A rough guess, from sizes alone, at the minutes that one worker needs."""
     minutes = sum(
         file.size / (_PCM_BYTES if file.name.lower().endswith(_PCM_SUFFIXES) else _COMPRESSED_BYTES)
-        for file in {track.file for track in source.tracks}
+        for file in {file for track in source.tracks for file in track.files}
     ) + (settings.writer == "local")
     if settings.transcribe in ("highlights", "all") or (
         source.script and settings.uses_speech_model

@@ -29,7 +29,7 @@ def output(request: Request, summary: Document, folder: Folder) -> Response:
 
 
 def original(request: Request, summary: Document) -> Response:
-    file, _ = _recording(request, summary)
+    file, _, _ = _recording(request, summary)
     if summary["removed"]:
         raise HTTPException(403, "Part of this recording was struck.")
     kind = storage.content_type(file.path)
@@ -39,8 +39,9 @@ def original(request: Request, summary: Document) -> Response:
 
 def decoded(request: Request, summary: Document) -> Response:
     """The sound alone, silent where it was struck, in a format that every browser plays."""
-    file, tracks = _recording(request, summary)
-    wave = Wave(tracks, summary["seconds"], summary["removed"])
+    file, tracks, start = _recording(request, summary)
+    removed = [[time - start for time in stretch] for stretch in summary["removed"]]
+    wave = Wave(tracks, summary["seconds"] - start, removed)
     return ranged(request, wave.size, wave.read, "audio/wav", digest(file.version, wave.silenced))
 
 
@@ -48,11 +49,12 @@ def _whole(request: Request, file: File, kind: str) -> Response:
     return ranged(request, file.size, partial(storage.read_range, file), kind, digest(file.version))
 
 
-def _recording(request: Request, summary: Document) -> tuple[File, list[Track]]:
+def _recording(request: Request, summary: Document) -> tuple[File, list[Track], float]:
     tracks = source_described(summary["source"]).tracks
-    files = dict(enumerate(dict.fromkeys(track.file for track in tracks)))
-    known = files.get(request.path_params["number"])
+    starts = {part.file: part.start for track in tracks for part in track.parts}
+    known = dict(enumerate(starts)).get(request.path_params["number"])
     file = storage.stat(known.path) if known else None
     if not (known and file and file.size == known.size):
         raise HTTPException(404, "The recording has gone, moved or changed.")
-    return file, [Track(file, track.channel) for track in tracks if track.file == known]
+    own = [Track(file, track.channel) for track in tracks if known in track.files]
+    return file, own, starts[known]

@@ -30,6 +30,9 @@ def test_a_transcript_with_no_times_cites_its_lines(workspace, capsys):
     [action] = archive.actions()
     assert (action.place, action.owner, action.due) == ("line 9", "Ben", "by Friday")
     assert "line 6" in [point.place for point in archive.digest().points]
+    capsys.readouterr()
+    workspace.run("search", "parrot")
+    assert "Zanzibar" in (found := capsys.readouterr().out) and " 0:" not in found
 
 
 def test_a_strike_in_it_outlasts_a_new_name_and_a_new_first_line(workspace):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prosum.transforms import storage
 from prosum.transforms.archive.edits.stored import read_edits
 from prosum.transforms.archive.fingerprints import settings_described
 from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.utterance_table import recalled
 from prosum.transforms.archive.writing import with_edits
+from prosum.transforms.audio.tracks import has_recordings
 from prosum.transforms.core.errors import ProsumError
 from prosum.transforms.core.reporting import log
 from prosum.transforms.core.wording import length, plain
@@ -25,7 +25,7 @@ def best_texts(archive: Folder, meeting_id: str, rows: Sequence[int]) -> dict[in
     settings = settings_described(earlier.record["settings"])
     try:
         meeting = with_edits(archive, earlier.meeting, read_edits(archive, meeting_id))
-        has_sound = all(storage.stat(t.file.path) == t.file for t in meeting.source.tracks)
+        has_sound = has_recordings(meeting.source)
         if not has_sound or len(meeting) != len(earlier.meeting):  # a strike is under way
             return {}
         known = again.cache_for(meeting, settings, archive.cache())

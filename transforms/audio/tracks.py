@@ -10,7 +10,7 @@ MIX = -1  # in place of a track's number
 
 def has_recordings(source: Source) -> bool:
     """Whether they are all still where they were, unchanged."""
-    return all(storage.stat(track.file.path) == track.file for track in source.tracks)
+    return all(storage.stat(file.path) == file for track in source.tracks for file in track.files)
 
 
 def track_speakers(tracks: tuple[Track, ...]) -> list[str | None]:

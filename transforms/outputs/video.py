@@ -42,6 +42,8 @@ Style: Default,Arial,16,&Hffffff,&H80000000,2
 def render(summary: Summary, written: Mapping[str, bytes]) -> bytes | None:
     """The picture is that of the first file that has one."""
     meeting = summary.meeting
+    if any(track.later for track in meeting.source.tracks):
+        return None  # the first part's last picture would stand over all the rest
     clips = plan_clips(meeting, summary.shown)
     shots = tuple(map(_shot, clips))
     for file in dict.fromkeys(track.file for track in meeting.source.tracks):

@@ -72,7 +72,7 @@ def _origins(
         yield short, {row: places[row] for rows in wanted for row in rows}
         lines = [rows for rows in lines if rows not in wanted]
     # A file that has changed may have other speech at these times.
-    files = [track.file for track in recorded.source.tracks]
+    files = recorded.source.files
     if lines and files and all(storage.stat(file.path) == file for file in files):
         yield recorded, {row: row for rows in lines for row in rows}
 

@@ -55,6 +55,7 @@ class Entry(NamedTuple):
     speech_seconds: float
     decisions: int
     actions: int
+    is_untimed: bool = False
 
     @property
     def recency(self) -> tuple[int, str]:
@@ -104,6 +105,7 @@ def _entry(meeting: Stored, version: str) -> Entry:
         round(sum(line.end - line.start for line in lines), 3),
         len(summary.get("decisions", ())),
         len(summary.get("actions", ())),
+        bool(summary.get("lines")),
     )
 
 

@@ -110,7 +110,7 @@ function loadLines() {
 window.prosumContents = ([, segments]) => {
   for (const [name, entries, , , sizes] of segments) {
     lineFiles.push(...Object.keys(sizes).filter((end) => end.endsWith(".js")).map((end) => name + end));
-    for (const [id, about] of entries) Object.assign(meetingsById.get(escapedId(id)) ?? {}, { about, listed: null });
+    for (const [id, about, ...rest] of entries) Object.assign(meetingsById.get(escapedId(id)) ?? {}, { about, isUntimed: rest.at(-1) === true, listed: null });
   }
 };
 
@@ -173,7 +173,7 @@ function hitRow(meeting, terms, isPartial) {
     const words = element("span", {}, element("bdi", {}, ...marked(hit.text, terms)));
     if (hit.speaker) words.prepend(element("b", {}, element("bdi", {}, hit.speaker), ": "));
     const href = page.endsWith(".html") ? `${page}#t=${hit.start}` : page;
-    return element("li", {}, element("a", { href }, element("time", {}, clock(hit.start)), words));
+    return element("li", {}, element("a", { href }, element("time", {}, meeting.isUntimed ? "" : clock(hit.start)), words));
   });
   const cell = element("td", { colSpan: headers.length }, element("ul", {}, ...items));
   if (items.length < hits.length) {

@@ -170,4 +170,4 @@ def _files_in(folder: str) -> list[storage.File]:
 
 
 def _recordings_of(source: Source) -> list[list[object]]:
-    return [[track.file.name, track.file.version, track.channel] for track in source.tracks]
+    return [[f.name, f.version, track.channel] for track in source.tracks for f in track.files]

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from prosum.transforms.core import hub
 from prosum.transforms.core.intervals import overlaps
 from prosum.transforms.core.process import cores, keep_large_blocks
 from prosum.transforms.core.records import SAMPLE_RATE, Samples, Word
-from prosum.transforms.speech.recognition import hub
 from prosum.transforms.speech.recognition.doubt import LOOP_TOKENS, is_loop, is_made_up
 from prosum.transforms.speech.recognition.windows import WINDOW_SECONDS, Decoded, Window
 
