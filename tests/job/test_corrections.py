@@ -266,3 +266,14 @@ def test_the_official_client_reads_the_archive_and_never_a_struck_word(call):
             assert (await ask("search", query="lights"))["results"] == []
 
     asyncio.run(talk())
+
+
+def test_new_words_for_one_list_do_not_replace_what_was_typed_for_the_other(workspace):
+    workspace.add_table("a.csv")
+    workspace.summarize()
+    for change in ("--decision", "3.5=Buy it."), ("--action", "3.5=Pay."), ("--action", "3.5=Pay!"):
+        assert workspace.run("edit", "a", *change) == 0
+    workspace.summarize("--force")
+    listed = [workspace.summary("a")[kind] for kind in ("decisions", "actions")]
+    assert [[each["text"] for each in own] for own in listed] == [["Buy it."], ["Pay!"]]
+    assert listed[0][0]["id"] != listed[1][0]["id"]

@@ -137,6 +137,8 @@ def _apply(correction: Correction, listed: Listed, shown: Meeting) -> None:
     alike += [each.id == correction.id for _, each in listed]
     if correction.kind == "point":
         alike *= [kind == "point" for kind, _ in listed]
+    elif correction.text:
+        alike *= [k == correction.kind or q.id == correction.id or not q.checked for k, q in listed]
     is_listed = alike.max(initial=0) >= _SAME_OUTCOME
     kind, quotation = listed.pop(int(alike.argmax())) if is_listed else ("", None)
     if correction.kind in ("done", "reopen") and quotation:
@@ -153,6 +155,8 @@ def _apply(correction: Correction, listed: Listed, shown: Meeting) -> None:
             quotation = replace(quotation, **correction.words)  # type: ignore[arg-type]
         if correction.text:
             quotation = replace(quotation, text=correction.text, recognized=False, written=False)
+            if len({shown.utterances[row].speaker for row in quotation.indices}) > 1:
+                quotation = replace(quotation, speaker=None)  # the words may be either's
         listed.append((correction.kind, replace(quotation, id=correction.id, checked=True)))
 
 

@@ -78,6 +78,9 @@ def marking(
     if mark in ("retype", "assign", "point") and not text:
         raise UsageError(f"--{mark}: write TIME={'NAME' if mark == 'assign' else 'TEXT'}")
     there = [each for each in listed if stretch[0] in each["starts"] or each.get("id", "") == id]
+    # New words for the other list add to what the owner has put there, and do not replace it.
+    adds = [e for e in there if text and not id and e.get("checked") and e["kind"] != mark]
+    there = [each for each in there if each not in adds]
     own = min(there, key=lambda each: (each.get("id") != id, each["kind"] != mark), default={})
     if mark == "point" and own.get("kind") != mark:
         raise UsageError(f"--point: no written point is listed at {clock(time)}")
@@ -91,7 +94,8 @@ def marking(
     elif not (text or meeting.utterances[row].text):
         raise UsageError(f"--{mark}: the line at {clock(time)} has no words, so write TIME=TEXT")
     else:
-        edit = replace(edit, outcome=outcome_id(meeting, stretch[0]))
+        key = (mark, stretch[0]) if adds else stretch[0]
+        edit = replace(edit, outcome=outcome_id(meeting, key))
     # A found speaker's number may go to someone else, so their voice is followed as for a name.
     names = _bearers(meeting, [text])
     if mark == "assign" and meeting.speakers_found and names:
