@@ -117,6 +117,7 @@ def test_the_graph_holds_only_the_steps_that_the_options_need_and_each_once(
         "listen",
         "measure",
         "apply edits",
+        "name voices",
         "rank",
         "compose",
         "publish",

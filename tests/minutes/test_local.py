@@ -110,9 +110,9 @@ def test_a_decision_that_is_changed_stands_in_its_final_form(workspace, model):
 def test_in_another_language_the_model_finds_the_outcomes(workspace, model):
     workspace.path("de.txt").write_text(GERMAN)
     model["task in"] = ["Anmeldung bis Freitag an die Messeleitung schicken."]
-    model["Ich schicke die Anmeldung bis Freitag an die Messeleitung.\n- V"] = ["Promise"]
     model["decision in"] = ["Wir gehen am 3. Mai in die kleine Halle."]
-    model["Halle.\n- Ich"] = ["Decision"]
+    model["Ich schicke"] = ["Promise"]
+    model["beschlossen"] = ["Decision"]
     assert workspace.summarize(*LOCAL) == 0
     summary = workspace.summary("de")
     assert [each["text"] for each in summary["decisions"]] == model["decision in"]

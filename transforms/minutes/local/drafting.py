@@ -22,7 +22,8 @@ from prosum.transforms.text.terms import content_words
 _LINE_TOKENS, _OVERVIEW_TOKENS = 90, 90
 _MOST_CHARACTERS = 1200  # of an excerpt, since one line may be a whole speech
 # In words:
-_IN_A_LINE, _MOST_WORDS, _FOR_OVERVIEW, _IN_A_FRAGMENT, _IN_A_REPLY = 20, 340, 130, 5, 15
+_IN_A_LINE, _MOST_WORDS, _FOR_OVERVIEW, _IN_A_FRAGMENT = 20, 340, 130, 5
+_IN_A_REPLY = 3  # a longer one may itself be what settles the matter
 _FEWEST_IN_A_POINT, _DENIAL_REACH = 10, 6
 _FEWEST_POINTS = 5
 _LEAST_COPIED = 0.7  # of a line's words
