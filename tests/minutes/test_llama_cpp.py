@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from benchmarks.servers import free_port
+from prosum.transforms.archive.search.stored import listed_in
 from prosum.transforms.minutes import prompts
 from prosum.transforms.minutes.local import runtime
 from prosum.transforms.minutes.local.models import file_of
@@ -72,8 +73,8 @@ def test_a_local_model_writes_with_no_port_and_the_same_after_any_meeting(worksp
     assert psutil.Process().net_connections("inet") == listening
     first, last = (workspace.summary(id) for id in "ac")
     assert first["minutes"]["model"] == "SmolLM2-135M-Instruct"
-    assert any(line["written"] for line in first["decisions"] + first["minutes"]["points"])
-    said = [[line["text"] for line in each["minutes"]["points"]] for each in (first, last)]
+    said = [[(e["text"], e["written"]) for e in listed_in(each)] for each in (first, last)]
+    assert any(is_written for _, is_written in said[0])
     assert said[0] == said[1] and workspace.counts["writer_tokens_out"] > 10
     assert (
         runtime.Model(file_of(SMALLEST))

@@ -18,7 +18,7 @@ from prosum.transforms.transcripts.decoding import Document
 from prosum.transforms.transcripts.names import with_speakers
 
 
-def read(document: Document, source: Source) -> list[Utterance]:
+def read(document: Document, source: Source | None = None) -> list[Utterance]:
     return _cues(read_blocks(document), document)
 
 
