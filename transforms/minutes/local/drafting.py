@@ -156,7 +156,9 @@ class LocalDrafter:
         said = {line: line.text or self._excerpt(line.cites) for line in decisions}
         outdated = set()
         for earlier, later in combinations(decisions, 2):
-            if self._stems(said[earlier]) & self._stems(said[later]) and earlier not in outdated:
+            shared = self._stems(said[earlier]) & self._stems(said[later])
+            # Outside English the common words are still there, and are mostly short.
+            if any(len(each) > 3 or not self._closing for each in shared):
                 asked = questions.REPLACES.format(said[earlier], said[later])
                 if self._model.chances([*self._opening, asked], ["Yes"])["Yes"] > 0.5:
                     outdated.add(earlier)
