@@ -5,7 +5,7 @@ import re
 import shlex
 import subprocess
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from prosum.transforms.core.records import Lines, Seconds
@@ -55,6 +55,12 @@ def calendar_date(iso_date: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def in_a_row(items: Iterable[str]) -> str:
+    """Ana, Ben and Cem."""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def command(name: str, *operands: str, options: Sequence[str] = ()) -> str:

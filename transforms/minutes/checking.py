@@ -40,8 +40,10 @@ def _stems(text: str) -> set[str]:
     return {stem(word.removesuffix("'s")) for word in tokens(apart)}
 
 
-def terms_in(speech: str, terms: Iterable[str]) -> list[str]:
+def terms_in(speech: str, terms: Sequence[str]) -> list[str]:
     """Those that are in it, or that something in it may be a mishearing of."""
+    if not terms:
+        return []
     words = tokens(speech)
     runs = {"".join(words[at : at + n]) for at in range(len(words)) for n in (1, 2, 3)}
     return [
@@ -59,10 +61,10 @@ class Checker:
         self._lines = meeting.utterances
         speakers = {line.speaker for line in self._lines if line.speaker}
         self._names = {word for name in speakers for word in tokens(name) if not word.isdigit()}
-        language = language_of([word for line in meeting.tokens[:500] for word in line])
+        self.language = language_of([word for line in meeting.tokens[:500] for word in line])
         self._is_english = is_english(meeting.tokens)
         # German gives every noun a capital, and a translation may be into German.
-        self._capitals_are_names = language != "german" and not may_be_translated
+        self._capitals_are_names = self.language != "german" and not may_be_translated
 
     def evidence(self, cites: Iterable[int]) -> str:
         rows = {row + step for row in cites for step in range(-_BESIDE, _BESIDE + 1)}

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import Any
 
 from prosum.transforms.core.records import Lines
-from prosum.transforms.core.wording import calendar_date, clock, counted, length, place
+from prosum.transforms.core.wording import calendar_date, clock, counted, in_a_row, length, place
 from prosum.transforms.summary.records import Passage, Quotation, Section, Summary
 
 RECOGNIZED = "auto-transcribed"
@@ -147,8 +147,7 @@ def _most_heard(turns: Iterable[tuple[str | None, float]]) -> list[str]:
 
 
 def _listed(names: Sequence[str], rest: str) -> str:
-    *others, last = [*names[:_NAMES_SHOWN], rest] if len(names) > _NAMES_SHOWN + 1 else names
-    return f"{', '.join(others)} and {last}" if others else last
+    return in_a_row([*names[:_NAMES_SHOWN], rest] if len(names) > _NAMES_SHOWN + 1 else names)
 
 
 def _caveats(content: Mapping[str, Any]) -> list[str]:

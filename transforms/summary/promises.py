@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 import regex
 
+from prosum.transforms.text.sentences import split_sentences
+
 _DAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow)"
 _MONTH = (
     r"(?-i:January|February|March|April|May|June|July|August|September|October|November|December)"
@@ -52,6 +54,11 @@ def firmness(text: str) -> tuple[bool, bool, bool]:
     is_personal = bool(_PROMISE.search(text) or _REQUEST.search(text) or _CHARGED.search(text))
     commits = is_personal or _JOINT.search(text) is not None
     return commits and due_in(text) is not None, is_personal, commits
+
+
+def stating_sentence(text: str) -> str:
+    """The one that states the text's outcome."""
+    return max(split_sentences(text), key=lambda each: (firmness(each), len(each)))
 
 
 def promises(text: str) -> bool:

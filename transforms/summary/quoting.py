@@ -112,8 +112,7 @@ class Talk:
     def outcome(self, sentence: int, passage: Iterable[int], is_action: bool) -> Quotation:
         """The quotation of a passage, in which this sentence states a decision or an action."""
         passage = sorted(passage)
-        said = split_sentences(self._said(self.whole(sentence)))
-        stating = max(said, key=lambda each: (promises.firmness(each), len(each)))
+        stating = promises.stating_sentence(self._said(self.whole(sentence)))
         # From its words alone, so that other times, speakers, context or cuts leave it as it is.
         words = [word for word, _ in groupby(tokens(stating)) if word not in FILLERS]
         key = hashlib.sha256(ascii(words[:_NAMING_WORDS]).encode()).hexdigest()[:10]

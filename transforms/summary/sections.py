@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from prosum.transforms.core.records import Floats, Indices, Mask, Meeting
+from prosum.transforms.core.wording import in_a_row
 from prosum.transforms.summary.records import Section
 from prosum.transforms.text.language import is_english
 from prosum.transforms.text.subjects import Subject, Subjects
@@ -38,8 +39,7 @@ def _listed(subjects: list[Subject], most: int) -> str | None:
             kept.append(subject)
     if not kept:
         return None
-    *others, last = (subject.text for subject in kept)
-    line = f"{', '.join(others)} and {last}" if others else last
+    line = in_a_row(subject.text for subject in kept)
     return line[0].upper() + line[1:] if line.split()[0].islower() else line
 
 

@@ -15,10 +15,9 @@ from prosum.transforms.minutes.local.runtime import Model
 from prosum.transforms.minutes.server import Server
 from prosum.transforms.summary.display import tidy
 from prosum.transforms.summary.outcomes import find_outcomes
-from prosum.transforms.summary.promises import firmness
+from prosum.transforms.summary.promises import stating_sentence
 from prosum.transforms.summary.sections import section_codes
 from prosum.transforms.text.language import is_english
-from prosum.transforms.text.sentences import split_sentences
 
 
 @dataclass
@@ -70,5 +69,4 @@ class Writer:
 def _stated(passage: Passage, meeting: Meeting) -> Passage:
     """With the sentence that states its outcome, to which the model is pointed."""
     said = " ".join(meeting.utterances[row].text or "" for row in passage.quoted.cites)
-    stating = max(split_sentences(said), key=lambda s: (firmness(s), len(s)), default="")
-    return passage._replace(quoted=passage.quoted._replace(text=stating))
+    return passage._replace(quoted=passage.quoted._replace(text=stating_sentence(said)))

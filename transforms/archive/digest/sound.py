@@ -11,6 +11,7 @@ from prosum.transforms.archive.documents import source_described
 from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.search.stored import Stored
 from prosum.transforms.audio.headers import read_header
+from prosum.transforms.audio.tracks import has_recordings
 from prosum.transforms.core.errors import ProsumError
 from prosum.transforms.core.records import (
     SAMPLE_RATE,
@@ -72,8 +73,7 @@ def _origins(
         yield short, {row: places[row] for rows in wanted for row in rows}
         lines = [rows for rows in lines if rows not in wanted]
     # A file that has changed may have other speech at these times.
-    files = recorded.source.files
-    if lines and files and all(storage.stat(file.path) == file for file in files):
+    if lines and recorded.source.tracks and has_recordings(recorded.source):
         yield recorded, {row: row for rows in lines for row in rows}
 
 

@@ -4,7 +4,7 @@ No speaker's voice is stored for this. Whenever the list has changed, a little o
 is described again from the recording.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +13,7 @@ from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.people.stored import Voice, list_version, read_voices, voice_files
 from prosum.transforms.audio.tracks import has_recordings
 from prosum.transforms.core.records import Edited, Matches, Meeting
+from prosum.transforms.core.wording import in_a_row
 from prosum.transforms.speech.speakers.matching import Known, known_by, matches
 from prosum.transforms.speech.speakers.prints import MODEL, clips_of, prints_of
 from prosum.transforms.summary.written import renamed
@@ -76,15 +77,11 @@ def named(meeting: Meeting) -> Meeting:
         if label in clear and name not in given.values()
     }
     if by_voice:
-        caveats.append(f"{_listed(by_voice.values())} {_UNCONFIRMED}")
+        verb = "were" if len(by_voice) > 1 else "was"
+        caveats.append(f"{in_a_row(by_voice.values())} {verb} {_UNCONFIRMED}")
     suggested = {label: name for label, name in likely.items() if label not in by_voice}
     edited = edited._replace(names=given | by_voice, by_voice=by_voice, suggested=suggested)
     return replace(meeting, edited=edited, caveats=tuple(caveats))
-
-
-def _listed(names: Iterable[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last} were" if others else f"{last} was"
 
 
 def _unwritten(meeting: Meeting, lost: Mapping[str, str]) -> Meeting:

@@ -15,7 +15,7 @@ from prosum.transforms.minutes.local import questions
 from prosum.transforms.minutes.local.passages import QUESTION_MARKS, Passage
 from prosum.transforms.minutes.local.runtime import Model
 from prosum.transforms.text.english import NEGATIONS
-from prosum.transforms.text.language import is_english, language_of, stem
+from prosum.transforms.text.language import is_english, stem
 from prosum.transforms.text.sentences import split_sentences
 from prosum.transforms.text.terms import content_words
 
@@ -35,7 +35,7 @@ class LocalDrafter:
     def __init__(self, model: Model, meeting: Meeting, checker: Checker, own: str | None) -> None:
         self._model, self._meeting, self._own = model, meeting, own
         self._checker = checker
-        self._language = language_of([word for line in meeting.tokens[:500] for word in line])
+        self._language = checker.language
         self._opening = [questions.SHORTEN, *questions.SHORTENED]
         self._opening += [questions.OWN.format(own), questions.AGREED] if own else []
         # Where no language stands out, the likeliest is English.

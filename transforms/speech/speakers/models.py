@@ -1,9 +1,9 @@
 """Finding the voice model that the settings name."""
 
 import os
-from contextlib import suppress
 
 from prosum.transforms.audio.tracks import track_speakers
+from prosum.transforms.core import hub
 from prosum.transforms.core.errors import TransientError, UsageError
 from prosum.transforms.core.records import Source
 from prosum.transforms.core.settings import Settings
@@ -63,14 +63,8 @@ def _downloaded(name: str) -> str:
             f"--speaker-model {name} is neither a file nor one of: {', '.join(NAMES)}, "
             "hf:OWNER/REPOSITORY/FILE"
         )
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read when the hub client is imported
-    from huggingface_hub import hf_hub_download
-
-    repository, file = "/".join(parts[:2]), parts[2]
-    with suppress(OSError, ValueError):
-        return hf_hub_download(repository, file, local_files_only=True)
     try:
-        return hf_hub_download(repository, file)
+        return hub.download("/".join(parts[:2]), parts[2])
     except Exception as error:  # the hub's client passes on those of its HTTP library
         cause = str(error).strip().partition("\n")[0]
         raise UsageError(
