@@ -1,6 +1,6 @@
 """The words that are shown, beside faster-whisper's large-v3-turbo; and what a glossary mends.
 
-    python -m benchmarks.shown peer FOLDER NAME [OPTION ...]     call, meeting, voices or languages
+    python -m benchmarks.shown peer FOLDER [NAME ...]     call, meeting, voices, de, es, fr or pt
     python -m benchmarks.shown glossary FOLDER [MODEL]
 
 The FOLDER keeps what has been heard, and is heard again only once it is deleted. The second hearing
@@ -9,6 +9,7 @@ was tuned on the NASA interview, and the likeness of terms on the training calls
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -22,7 +23,7 @@ import pyarrow.parquet as pq
 import soundfile
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks.command import Cost, prosum
+from benchmarks.command import prosum
 from benchmarks.common import audio_folder, decode
 from benchmarks.stages import speech_in, transcript_in, with_words
 from prosum.transforms.core.process import tune_process, tune_worker
@@ -35,8 +36,13 @@ from prosum.transforms.speech.recognition.models import ACCURATE, folder_of
 from prosum.transforms.text.english import FILLERS
 from prosum.transforms.utterances.sentences import sentences_of
 
-_READERS_OF_TERMS, _READERS_BESIDE_PEER = 8, 4
-_LONGEST = 200  # seconds, from the end; the peer takes longer than they last
+_READERS_OF_TERMS = 8
+_READERS_BESIDE_PEER = slice(8, 16)
+_RECORDINGS = ("call", "meeting", "voices", "de", "es", "fr", "pt")
+_SPOKEN = {
+    "call": ("sales-call/call.mp3", "sales-call/call.json"),
+    "meeting": ("ami-meeting/es2004a.wav", "ami-meeting/es2004a.vtt"),
+}
 _SPELLED = {"mr": "mister", "mrs": "missus", "dr": "doctor", "ok": "okay"}
 
 
@@ -74,58 +80,57 @@ def _joined(texts: Sequence[Path], path: Path) -> tuple[Path, str]:
 
 def _recording(folder: Path, name: str) -> tuple[Path, str]:
     """Away from its transcript, and that as text."""
-    if name == "voices":
-        return _joined(_readers()[-_READERS_BESIDE_PEER:], folder / "voices.flac")
-    if name == "languages":
-        texts = sorted((audio_folder().parent / "languages").glob("de-*.txt"))
-        return _joined(texts, folder / "languages.flac")
-    sound, text = {
-        "call": ("sales-call/call.mp3", "sales-call/call.json"),
-        "meeting": ("ami-meeting/es2004a.wav", "ami-meeting/es2004a.vtt"),
-    }[name]
-    lines = transcript_in(audio_folder() / text).utterances
-    lines = [line for line in lines if line.start > lines[-1].end - _LONGEST]
-    start = int(lines[0].start * SAMPLE_RATE) * (name == "call")
-    soundfile.write(
-        path := folder / f"{name}.flac", decode(audio_folder() / sound)[start:], SAMPLE_RATE
-    )
-    return path, " ".join(line.text or "" for line in lines)
+    if name in _SPOKEN:
+        sound, text = (audio_folder() / each for each in _SPOKEN[name])
+        lines = transcript_in(text).utterances
+        return Path(shutil.copy(sound, folder)), " ".join(line.text or "" for line in lines)
+    sentences = sorted((audio_folder().parent / "languages").glob(f"{name}-*.txt"))
+    return _joined(sentences or _readers()[_READERS_BESIDE_PEER], folder / f"{name}.flac")
 
 
-def beside_peer(folder: Path, name: str, *options: str) -> None:
-    """Both are scored on the same words of the reference: those that fall in the shown lines."""
-    path, text = _recording(folder, name)
-    ours, theirs = (folder / f"{name}.{whose}.json" for whose in ("prosum", "peer"))
-    if not ours.exists():
-        arguments = path, "-o", folder / name, "--transcribe", "all", *options
-        ours.write_text(json.dumps(prosum("summarize", *arguments)))
-    if not theirs.exists():
-        command = sys.executable, "-m", "benchmarks.whisper_peer", folder_of(ACCURATE), path
-        theirs.write_bytes(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    cost, peer = Cost(*json.loads(ours.read_text())), json.loads(theirs.read_text())
-
-    (meeting,) = (folder / name / "meetings").iterdir()
-    table, summary = pq.read_table(meeting / "utterances.parquet"), _summary(meeting)
+def _lines(output: Path) -> tuple[list[str | None], list[str | None], list[int]]:
+    """As first heard and as they stand, and the rows that are shown."""
+    (meeting,) = (output / "meetings").iterdir()
+    table = pq.read_table(meeting / "utterances.parquet")
+    summary = json.loads((meeting / "summary.json").read_bytes())
     quoted = [row for each in summary["decisions"] + summary["actions"] for row in each["rows"]]
-    rows = [*np.flatnonzero(table["selected"]), *quoted]
-    lines, said = table["text"].to_pylist(), scored(text)
-    counts, homes = errors(said, lines)
-    is_shown = np.isin(homes, rows)
-    for row, first, *_ in json.loads(table.schema.metadata[b"prosum"])["unedited_texts"]:
-        lines[row] = first
-    fast, by_peer = (errors(said, each)[0][is_shown].sum() for each in (lines, [peer["text"]]))
-    print(
-        f"{name}: in the {is_shown.sum()} shown words of {len(said)}, {fast:.0f} errors at first, "
-        f"{counts[is_shown].sum():.0f} when heard again, and {by_peer:.0f} by the peer\n"
-        f"prosum: {cost.cpu:.0f} CPU s, {cost.kernel:.0f} the kernel's, "
-        f"{cost.peak_megabytes:.0f} MB\n"
-        f"peer: {peer['cpu']:.0f} CPU s, {peer['kernel']:.0f} the kernel's, "
-        f"{peer['peak_megabytes']:.0f} MB"
-    )
+    first, final = table["text"].to_pylist(), table["text"].to_pylist()
+    for row, text, *_ in json.loads(table.schema.metadata[b"prosum"]).get("unedited_texts", ()):
+        first[row] = text
+    return first, final, [*np.flatnonzero(table["selected"]), *quoted]
 
 
-def _summary(meeting: Path) -> dict:
-    return json.loads((meeting / "summary.json").read_text())
+def _beside_peer(folder: Path, name: str) -> dict[str, float]:
+    """All are scored on the same words of the reference: those that fall in the shown lines."""
+    path, text = _recording(folder, name)
+    ours, smaller, kept = folder / name, folder / f"{name}-small", folder / f"{name}.json"
+    if not kept.exists():
+        cost = prosum("summarize", path, "-o", ours, "--transcribe", "all")
+        command = sys.executable, "-m", "benchmarks.whisper_peer", folder_of(ACCURATE), path
+        peer = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+        shutil.copytree(ours, smaller)
+        prosum("summarize", path, "-o", smaller, "--transcribe", "all", "--accurate-model", "small")
+        kept.write_text(json.dumps([cost._asdict(), peer]))
+    (own, peer), (first, final, rows) = json.loads(kept.read_text()), _lines(ours)
+    said = scored(text)
+    is_shown = np.isin(errors(said, final)[1], rows)
+    hearings = {"fast": first, "small": _lines(smaller)[1], "prosum": final, "peer": [peer["text"]]}
+    return {
+        "Seconds": len(decode(path)) / SAMPLE_RATE,
+        "Shown words": is_shown.sum(),
+        **{f"Errors, {n}": errors(said, each)[0][is_shown].sum() for n, each in hearings.items()},
+        **{f"{key}, prosum": own[key] for key in ("cpu", "kernel")},
+        **{f"{key}, peer": peer[key] for key in ("cpu", "kernel")},
+    }
+
+
+def beside_peer(folder: Path, *names: str) -> None:
+    rows = {name: _beside_peer(folder, name) for name in names or _RECORDINGS}
+    columns = list(next(iter(rows.values())))
+    rows["all"] = {column: sum(row[column] for row in rows.values()) for column in columns}
+    print("| Recording |", *(f"{column} |" for column in columns))
+    for name, row in rows.items():
+        print(f"| {name} |", *(f"{value:.0f} |" for value in row.values()))
 
 
 def with_glossary(folder: Path, model: str = ACCURATE) -> None:
