@@ -20,6 +20,7 @@ from prosum.transforms.research.evaluation.experiment import (
     Subject,
     WordStatistics,
     evaluate_meeting,
+    is_labelled,
     to_be_recognized,
     word_statistics,
 )
@@ -75,7 +76,7 @@ class Prepare(Step[Meeting, Subject]):
 
 class Recognize(Recognizing[Subject, Subject]):
     def wanted(self, subject: Subject) -> tuple[Meeting, bool]:
-        return subject.meeting, subject.wanted
+        return subject.meeting, is_labelled(subject.meeting)
 
     def join(self, subject: Subject, parts: list[WordCache]) -> Subject:
         return replace(subject, meeting=self.with_words(*self.wanted(subject), parts))

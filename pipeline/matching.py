@@ -15,6 +15,7 @@ from prosum.transforms.archive.layout import SUMMARY, Document, Folder, read_doc
 from prosum.transforms.archive.ownership import is_owner
 from prosum.transforms.archive.utterance_table import full_record, stored_table
 from prosum.transforms.core.errors import InputError
+from prosum.transforms.core.grouping import grouped
 from prosum.transforms.core.records import Source
 from prosum.transforms.storage import in_parallel
 
@@ -42,10 +43,8 @@ class _Matcher:
         self._digests = cache(_digests)
 
     def matches(self) -> Matches:
-        by_name = defaultdict(list)
-        for id, row in self._unclaimed.items():
-            by_name[_last(row["origin"])].append(id)
         by_place = {id: row["origin"] for id, row in self._unclaimed.items()}
+        by_name = grouped(by_place, lambda id: _last(by_place[id]))
         matches = Matches()
         new: list[Source] = []
         for source in self._found.sources:

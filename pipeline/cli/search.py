@@ -3,9 +3,7 @@
 import argparse
 import json
 import os
-import shutil
 import sys
-import textwrap
 
 import regex
 
@@ -15,9 +13,9 @@ from prosum.cli.filters import add_filters, filters_of
 from prosum.transforms.archive.search.hits import Hit, Results
 from prosum.transforms.archive.search.stored import Line
 from prosum.transforms.archive.search.terms import with_matches
-from prosum.transforms.core.wording import calendar_date, clock, counted, plain
+from prosum.transforms.core.wording import calendar_date, clock, counted, plain, wrapped
 
-_WIDEST, _CONTEXT = 100, 90
+_CONTEXT = 90  # characters
 
 
 def _limit(text: str) -> int:
@@ -56,13 +54,7 @@ def _styled(text: str, code: int) -> str:
 
 
 def _said(line: Line, text: str, margin: str) -> str:
-    width = min(shutil.get_terminal_size().columns, _WIDEST)
-    return textwrap.fill(
-        plain(f"{line.speaker}: {text}" if line.speaker else text),
-        max(width, len(margin) + 20),
-        initial_indent=margin,
-        subsequent_indent=" " * len(margin),
-    )
+    return wrapped(margin, f"{line.speaker}: {text}" if line.speaker else text)
 
 
 def _context(line: Line | None, is_before: bool) -> list[str]:

@@ -3,7 +3,6 @@
 import glob
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fnmatch import translate
@@ -12,6 +11,7 @@ from functools import cache
 from prosum.discovery.naming import SUFFIXES, split_suffix
 from prosum.transforms import storage
 from prosum.transforms.core.errors import UsageError
+from prosum.transforms.core.grouping import grouped
 from prosum.transforms.storage import File
 
 
@@ -85,10 +85,7 @@ def named_file(given: str) -> File | None:
 
 def list_named(files: Iterable[File]) -> Iterator[tuple[Root, list[File]]]:
     """Files named one by one, with their neighbours, among which are their partners."""
-    by_folder = defaultdict(set)
-    for file in files:
-        by_folder[folder_of(file.path)].add(file.path)
-    for folder, paths in by_folder.items():
+    for folder, paths in grouped((file.path for file in files), folder_of).items():
         neighbours = storage.list_files(f"{folder}/", recursive=False)
         yield Root(min(paths), folder, frozenset(paths)), neighbours
 

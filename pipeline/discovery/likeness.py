@@ -11,6 +11,7 @@ from prosum.discovery.groups import Group, is_transcript, seconds_of
 from prosum.discovery.joining import join_tracks
 from prosum.discovery.naming import Member, Role, folded
 from prosum.transforms.core.errors import ProsumError
+from prosum.transforms.core.grouping import grouped
 from prosum.transforms.core.records import Source
 from prosum.transforms.storage import in_parallel
 from prosum.transforms.transcripts import read_transcript
@@ -62,20 +63,14 @@ def _name(stem: str) -> _Name:
 
 
 def join_alike(groups: Iterable[Group]) -> None:
-    by_folder = defaultdict(list)
-    for group in groups:
-        if group.members and not group.rivals:
-            by_folder[group.folder].append(group)
-    in_parallel(
-        _join_neighbours, [each for each in by_folder.values() if len(each) > 1], *by_folder
-    )
+    by_folder = grouped((g for g in groups if g.members and not g.rivals), lambda g: g.folder)
+    shared = [neighbours for neighbours in by_folder.values() if len(neighbours) > 1]
+    in_parallel(_join_neighbours, shared, *by_folder)
 
 
 def _join_neighbours(neighbours: list[Group]) -> None:
     join_tracks(neighbours)
-    by_core = defaultdict(list)
-    for group in filter(lambda group: group.members, neighbours):
-        by_core[_name(group.stem).core].append(group)
+    by_core = grouped((g for g in neighbours if g.members), lambda g: _name(g.stem).core)
     for alike in (each for each in by_core.values() if len(each) > 1):
         _join_views(alike)
         _join_transcripts(alike)
@@ -84,11 +79,8 @@ def _join_neighbours(neighbours: list[Group]) -> None:
 
 def _join_views(alike: list[Group]) -> None:
     """Recordings named by the same minute, or as audio and video, that differ in their role."""
-    by_date = defaultdict(list)
-    for group in alike:
-        if group.having(Role.RECORDING):
-            by_date[_name(group.stem).date].append(group)
-    for date, views in by_date.items():
+    recorded = (group for group in alike if group.having(Role.RECORDING))
+    for date, views in grouped(recorded, lambda group: _name(group.stem).date).items():
         roles = [_name(view.stem).roles for view in views]
         is_pair = len(views) == 2 and {"audio", "video"} <= roles[0] ^ roles[1]
         if len(set(roles)) == len(views) > 1 and all(roles) and ("T" in date or is_pair):

@@ -15,11 +15,10 @@ from prosum.discovery.naming import classify, split_suffix
 from prosum.transforms import storage
 from prosum.transforms.core.errors import InputError, NotATranscript, UsageError
 from prosum.transforms.storage import File
-from prosum.transforms.transcripts import TRANSCRIPT_SUFFIXES, fields
+from prosum.transforms.transcripts import TABLE_SUFFIXES, TRANSCRIPT_SUFFIXES, fields
 from prosum.transforms.transcripts.decoding import read_document
 from prosum.transforms.transcripts.tables.rows import read_rows
 
-_TABLES = (".csv", ".tsv", ".parquet", ".xlsx")
 _JSON_LINES = (".jsonl", ".ndjson")
 _COLUMNS = ("id", "recording", "transcript", "title", "date", "speaker", "channel", "part")
 _ALIASES = {"audio": "recording"}
@@ -81,7 +80,7 @@ def _read(file: File) -> Iterable[tuple[int, Mapping[str, Any]]] | None:
     _, suffix = split_suffix(file.name)
     if suffix in _JSON_LINES:
         return _json_lines(file)
-    if suffix not in _TABLES:
+    if suffix not in TABLE_SUFFIXES:
         return None
     try:
         rows = read_rows(file, [_FILE_COLUMNS])

@@ -11,6 +11,7 @@ from prosum.discovery.joining import join_pieces
 from prosum.discovery.likeness import join_alike
 from prosum.discovery.naming import Member, Role, folded
 from prosum.transforms.core.errors import ProsumError
+from prosum.transforms.core.grouping import grouped
 from prosum.transforms.transcripts import nist, recordings_in
 
 Groups = dict[tuple[str, str], Group]  # by folder and folded stem
@@ -87,9 +88,7 @@ def _join_hosts(groups: Groups) -> None:
 
 
 def _join_pieces(groups: Groups, may_join: Callable[[Group], bool]) -> bool:
-    by_folder = defaultdict(list)
-    for group in groups.values():
-        by_folder[group.folder].append(group)
+    by_folder = grouped(groups.values(), lambda group: group.folder)
     joined = [whole for each in by_folder.values() for whole in join_pieces(each, may_join)]
     for whole in joined:
         host = _group_at(groups, whole.folder, whole.stem)
@@ -103,11 +102,8 @@ def _join_by_subject(groups: Groups) -> None:
     def letters(title: str) -> str:  # Teams drops a subject's punctuation from one of the two
         return re.sub(r"\W|_", "", folded(title))
 
-    by_subject = defaultdict(list)
-    for group in groups.values():
-        subject = naming.teams_subject(group.stem)
-        if subject and group.lacks_transcript:
-            by_subject[group.folder, letters(subject)].append(group)
+    hosts = (g for g in groups.values() if naming.teams_subject(g.stem) and g.lacks_transcript)
+    by_subject = grouped(hosts, lambda g: (g.folder, letters(naming.teams_subject(g.stem) or "")))
     if not by_subject:
         return
     for group in groups.values():
@@ -125,10 +121,7 @@ def _offer(guest: Group, hosts: list[Group]) -> None:
 
 def _share_out_rows(groups: Groups) -> None:
     """Give each recording that an RTTM or STM names its own rows of that file."""
-    recorded = defaultdict(list)
-    for (_, stem), group in groups.items():
-        if group.recordings:
-            recorded[stem].append(group)
+    recorded = grouped((g for g in groups.values() if g.recordings), lambda g: folded(g.stem))
     lacking = {g.folder for g in groups.values() if g.recordings and not g.having(Role.TRANSCRIPT)}
     listings = [
         (group, member)

@@ -3,23 +3,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from prosum.transforms.prosody.normalization import deltas, normalize, window_zscores, zscores
+from prosum.transforms.prosody.normalization import deltas, normalized, window_zscores, zscores
 from tests.builders import meeting_of
 
 
 def test_each_speaker_is_measured_against_their_own_habit():
     meeting = meeting_of([(i, i + 1, speaker) for i, speaker in enumerate("ababc")])
     pitch = np.array([100.0, 200, 120, 300, 500])
-    normalized = normalize(meeting, {"f0": pitch}, ["speaker"])
     # c says one thing, which is then typical of c.
-    assert normalized["f0@speaker"] == pytest.approx([-1, -1, 1, 1, 0])
+    assert normalized(meeting, pitch, "speaker") == pytest.approx([-1, -1, 1, 1, 0])
 
 
 def test_topic_normalization_is_within_each_speaker():
     rows = [(i, i + 1, "ab"[i % 2], None, "xy"[i // 4]) for i in range(8)]
     pitch = np.array([100.0, 200, 110, 190, 150, 260, 140, 280])
-    normalized = normalize(meeting_of(rows), {"f0": pitch}, ["topic"])
-    assert normalized["f0@topic"] == pytest.approx([-1, 1, 1, -1, 1, -1, -1, 1])
+    scores = normalized(meeting_of(rows), pitch, "topic")
+    assert scores == pytest.approx([-1, 1, 1, -1, 1, -1, -1, 1])
 
 
 def test_undefined_values_stay_undefined_and_do_not_disturb_the_others():

@@ -10,9 +10,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
-from prosum.transforms.ranking.neural.chances import OFFSETS, Chances, Finder, shifted
+from prosum.transforms.ranking.neural.chances import OFFSETS, Chances, Finder
 from prosum.transforms.ranking.neural.encoder import OUTPUTS, WIDTH
 from prosum.transforms.ranking.neural.features.neighbours import Singles
+from prosum.transforms.ranking.neural.features.timeline import shifted
 from prosum.transforms.ranking.neural.network import sigmoid
 
 FEWEST_GROUPS = 3  # that use a phrase, or it is one group's jargon

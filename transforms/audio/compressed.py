@@ -9,7 +9,7 @@ import numpy as np
 from prosum.transforms.audio import limits
 from prosum.transforms.audio.blocks import BLOCK_SECONDS, Block, Damage, Declared, Planes, Request
 from prosum.transforms.audio.channels import finite
-from prosum.transforms.audio.packets import Sound, open_container, sound_tracks
+from prosum.transforms.audio.packets import Sound, open_container, single_out, sound_tracks
 from prosum.transforms.core.errors import InputError
 from prosum.transforms.core.records import SAMPLE_RATE, Seconds
 from prosum.transforms.storage import File
@@ -37,10 +37,7 @@ def captions(file: File, stream: ReadAhead) -> Iterator[tuple[Seconds, Seconds, 
         texts = (s for s in container.streams.subtitles if s.codec_context)
         if not (track := next((s for s in texts if s.name == "mov_text"), None)):
             return
-        for other in container.streams:
-            if other.index != track.index:
-                other.discard = av.stream.Discard.all
-        tick, origin = float(track.time_base or 0), max(container.start_time or 0, 0) / av.time_base
+        tick, origin = single_out(container, track)
         size = 0
         for packet in container.demux(track):
             if (size := size + packet.size + 20) > _MOST_CAPTION_BYTES:

@@ -92,7 +92,7 @@ def _ask_decoder(file: File) -> Header:
             # A header may be wrong, but the decoder refuses any sound that it finds out there.
             list(decoder.decode(Request(file, (None,), ((limit + 1, math.inf),))))
             seconds = None
-    limits.check_streams(file, streams)
+    limits.check_count(file, streams, "has {} sound tracks")
     # Each span reads an MP4's index again, and other formats from their start.
     return Header(file, seconds, None, streams, 16 if kind == "mov" else 4, kind not in _TRUSTED)
 

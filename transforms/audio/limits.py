@@ -19,15 +19,10 @@ def check_format(file: File, rate: int, channels: int) -> None:
             f"{file.path}: its sample rate of {rate:,} Hz is outside {MIN_RATE:,} to "
             f"{MAX_RATE:,} Hz; the header may be damaged"
         )
-    if channels > MAX_TRACKS:
-        raise InputError(f"{file.path}: has {channels} channels; the limit is {MAX_TRACKS}")
+    check_count(file, channels, "has {} channels")
 
 
-def check_parts(file: File, parts: int) -> None:
-    if parts > MAX_TRACKS:
-        raise InputError(f"{file.path}: its meeting has {parts} parts; the limit is {MAX_TRACKS}")
-
-
-def check_streams(file: File, streams: int) -> None:
-    if streams > MAX_TRACKS:
-        raise InputError(f"{file.path}: has {streams} sound tracks; the limit is {MAX_TRACKS}")
+def check_count(file: File, count: int, statement: str) -> None:
+    """Of tracks, channels or parts. The statement has a place for the count."""
+    if count > MAX_TRACKS:
+        raise InputError(f"{file.path}: {statement.format(count)}; the limit is {MAX_TRACKS}")

@@ -74,17 +74,21 @@ def sound_tracks(file: File, container: InputContainer) -> list[av.AudioStream]:
     return sorted(tracks, key=lambda track: track.index != main.index)
 
 
+def single_out(container: InputContainer, track: av.stream.Stream) -> tuple[Seconds, Seconds]:
+    """Skip the other tracks' packets. Gives this one's tick, and the time that players call 0."""
+    for other in container.streams:
+        if other.index != track.index:
+            other.discard = av.stream.Discard.all
+    return float(track.time_base or 0), max(container.start_time or 0, 0) / av.time_base
+
+
 class Sound:
     """One sound track of an open file."""
 
     def __init__(self, track: av.AudioStream, container: InputContainer, source: ReadAhead) -> None:
-        for other in container.streams:
-            if other.index != track.index:
-                other.discard = av.stream.Discard.all
         self.format = container.format.name.partition(",")[0]
         self._container, self._track, self._source = container, track, source
-        self._tick = float(track.time_base or 0)
-        self._origin = max(container.start_time or 0, 0) / av.time_base
+        self._tick, self._origin = single_out(container, track)
         self._time = 0.0  # where the last packet ended
         self._packets = container.demux(track)
         self._follows_on = True

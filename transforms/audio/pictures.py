@@ -11,7 +11,7 @@ from av.container import InputContainer
 from av.filter import Graph
 from numpy.typing import NDArray
 
-from prosum.transforms.audio.packets import open_container
+from prosum.transforms.audio.packets import open_container, single_out
 from prosum.transforms.core.errors import InputError
 from prosum.transforms.core.records import Seconds
 from prosum.transforms.storage import File
@@ -73,13 +73,9 @@ class _Film:
     """The frames of a video track, on a player's clock, with a look at the one to come."""
 
     def __init__(self, container: InputContainer, track: av.VideoStream) -> None:
-        for other in container.streams:
-            if other.index != track.index:
-                other.discard = av.stream.Discard.all
         track.codec_context.options = {"max_pixels": str(_MOST_PIXELS)}
         self.track, self._container = track, container
-        self._tick = float(track.time_base or 0)
-        self._origin = max(container.start_time or 0, 0) / av.time_base
+        self._tick, self._origin = single_out(container, track)
         self._frames = self._decoded()
         self.time: Seconds = -math.inf
         self.frame: av.VideoFrame | None = None

@@ -121,11 +121,7 @@ class Tape:
 
 
 def read_headers(tracks: Sequence[Track]) -> tuple[Header, ...]:
-    if len(tracks) > limits.MAX_TRACKS:
-        raise InputError(
-            f"{tracks[0].file.path}: its meeting has {len(tracks)} tracks; "
-            f"the limit is {limits.MAX_TRACKS}"
-        )
+    limits.check_count(tracks[0].file, len(tracks), "its meeting has {} tracks")
     headers = []
     for part in dict.fromkeys(part for track in tracks for part in track.parts):
         header = read_header(part.file)
@@ -136,7 +132,7 @@ def read_headers(tracks: Sequence[Track]) -> tuple[Header, ...]:
 
 def joined(files: Sequence[File]) -> Track:
     """Parts that follow each other. Each starts where the sound of the one before ends."""
-    limits.check_parts(files[0], len(files))
+    limits.check_count(files[0], len(files), "its meeting has {} parts")
     later, start = [], 0.0
     for file, following in pairwise(files):
         start = round(start + _seconds_of_sound(file), 3)

@@ -3,7 +3,9 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
+import textwrap
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -13,11 +15,23 @@ from prosum.transforms.core.records import Lines, Seconds
 # Controls drive terminals, direction overrides reorder the text around them, and a lone
 # surrogate (a file name that is not UTF-8) cannot be written at all.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_WIDEST = 100  # columns
 
 
 def plain(text: str) -> str:
     """The text on one line, with nothing in it that acts rather than shows."""
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
+
+
+def wrapped(margin: str, text: str) -> str:
+    """For a terminal, with every line after the first indented as far as the margin."""
+    return textwrap.fill(
+        plain(text),
+        max(min(shutil.get_terminal_size().columns, _WIDEST), len(margin) + 20),
+        initial_indent=margin,
+        subsequent_indent=" " * len(margin),
+        break_on_hyphens=False,
+    )
 
 
 def clock(seconds: Seconds) -> str:

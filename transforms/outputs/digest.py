@@ -12,11 +12,10 @@ from markupsafe import Markup
 
 from prosum.transforms.core.records import Lines, Seconds
 from prosum.transforms.core.version import FORMAT_VERSION
-from prosum.transforms.core.wording import calendar_date, counted, length, place, plain
+from prosum.transforms.core.wording import calendar_date, counted, length, place, plain, wrapped
 from prosum.transforms.outputs.markdown import escape
 from prosum.transforms.outputs.outline import RECOGNIZED
 from prosum.transforms.outputs.page import page
-from prosum.transforms.outputs.terminal import wrapped
 from prosum.transforms.storage.seals import BLANK, sealed, with_comment
 
 _HEADINGS = {"decision": "Decisions", "action": "Next steps", None: "Also said"}

@@ -31,7 +31,7 @@ def render(summary: Summary, written: Mapping[str, bytes]) -> bytes:
         blocks.append(f"**About:** {escape(opening.about)}")
     elif opening.voices:
         blocks.append(escape(opening.voices))
-    blocks += [f"*{_OPTION.sub(_as_code, escape(caveat))}*" for caveat in opening.caveats]
+    blocks += [_OPTION.sub(r"`\g<0>`", f"*{escape(caveat)}*") for caveat in opening.caveats]
     if HIGHLIGHTS in written:
         blocks.append(f"[Listen to the highlights]({HIGHLIGHTS})")
     for outcomes in opening.outcomes:
@@ -75,10 +75,6 @@ def _item(line: Passage | Quotation, place: str, is_task: bool, is_linked: bool)
         time = f"[{time}]({REPORT}#t={round(line.start, 3):.10g})"
     speaker = f"**{escape(line.speaker)}:** " if line.speaker else ""
     return f"- {box}{time} {outline.mark(line)}{speaker}{escape(outline.said(line))}"
-
-
-def _as_code(option: re.Match[str]) -> str:
-    return f"`{option[0]}`"
 
 
 def escape(text: str) -> str:

@@ -128,15 +128,11 @@ def quoted_rows(summary: Summary) -> dict[int, int]:
     """Each row that an outcome quotes -> that outcome's first row. Minutes quote none."""
     if summary.minutes:
         return {}
-    quotations = (*summary.decisions, *summary.actions)
-    return {row: quotation.indices[0] for quotation in quotations for row in quotation.indices}
+    return {row: each.indices[0] for each in summary.listed for row in each.indices}
 
 
 def cited_rows(summary: Summary) -> set[int]:
-    listed = (
-        (*summary.decisions, *summary.actions, *summary.minutes.points) if summary.minutes else ()
-    )
-    return {row for line in listed for row in line.indices}
+    return {row for line in summary.listed for row in line.indices} if summary.minutes else set()
 
 
 def _cited(summary: Summary, line: Quotation) -> list[Utterance]:

@@ -21,7 +21,7 @@ def render(summary: Summary, written: Mapping[str, bytes]) -> bytes:
     clips = reel.plan_clips(summary.meeting, summary.shown)
     quoted = quoted_rows(summary).keys()
     passages = [passage for passage in summary.passages if not quoted >= set(passage.indices)]
-    quotations = (*summary.decisions, *summary.actions)
+    quotations = summary.listed
     if summary.minutes:
         unchosen = (row for row in sorted(cited_rows(summary)) if not summary.selected[row])
         quotations = tuple(quotation_of(summary.meeting, [row]) for row in unchosen)

@@ -1,15 +1,11 @@
 """One meeting's summary for a terminal, from its summary.json."""
 
-import shutil
-import textwrap
 from collections.abc import Mapping
 from typing import Any
 
-from prosum.transforms.core.wording import place, plain
+from prosum.transforms.core.wording import place, plain, wrapped
 from prosum.transforms.outputs import outline
 from prosum.transforms.summary.records import Passage, Quotation, Section
-
-_WIDEST = 100
 
 
 def render_terminal(summary_json: Mapping[str, Any]) -> str:
@@ -36,13 +32,3 @@ def render_terminal(summary_json: Mapping[str, Any]) -> str:
         lines += ["", plain(group.heading) + (f" ({plain(group.detail)})" if group.detail else "")]
         lines += map(shown, group.passages)
     return "\n\n".join(["\n".join(lines), *outline.legend(groups)])
-
-
-def wrapped(margin: str, text: str) -> str:
-    return textwrap.fill(
-        plain(text),
-        max(min(shutil.get_terminal_size().columns, _WIDEST), len(margin) + 20),
-        initial_indent=margin,
-        subsequent_indent=" " * len(margin),
-        break_on_hyphens=False,
-    )

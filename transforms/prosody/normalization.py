@@ -1,7 +1,5 @@
 """Xie et al.'s normalizations (2009, section III-A). An undefined value stays undefined."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from prosum.transforms.core.records import Columns, Floats, Indices, Meeting
@@ -38,7 +36,7 @@ def zscores(values: Floats, groups: Indices) -> Floats:
     return _standardize(moments, np.array([np.bincount(groups, row)[groups] for row in moments]))
 
 
-def window_zscores(values: Floats, share: float = WINDOW_SHARE) -> Floats:
+def window_zscores(values: Floats, share: float) -> Floats:
     """Each value against those around it, which are this share of them all."""
     reach = max(_SMALLEST_WINDOW_REACH, round(len(values) * share / 2))
     moments = _moments(values)
@@ -62,19 +60,10 @@ def deltas(columns: Columns, reach: int) -> dict[str, Floats]:
     }
 
 
-def normalized(meeting: Meeting, values: Floats, kind: str) -> Floats:
+def normalized(meeting: Meeting, values: Floats, kind: str, window: float = WINDOW_SHARE) -> Floats:
     if kind == "window":
-        return window_zscores(values)
+        return window_zscores(values, window)
     groups = meeting.speaker_codes
     if kind == "topic":  # within each speaker, as the paper does
         groups = topic_codes(meeting) * (groups.max() + 1) + groups
     return zscores(values, groups)
-
-
-def normalize(meeting: Meeting, columns: Columns, kinds: Sequence[str]) -> dict[str, Floats]:
-    """Each column under each normalization, as `name@kind`. The raw columns are not included."""
-    return {
-        f"{name}@{kind}": normalized(meeting, values, kind)
-        for kind in kinds
-        for name, values in columns.items()
-    }

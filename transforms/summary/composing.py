@@ -29,9 +29,8 @@ from prosum.transforms.text.sentences import join_phrases
 KEY_MOMENTS = 5
 _SUBSTANTIAL_SECONDS = 5.0
 _REASONS_SHOWN = 2
-_RARE_SHARE = (
-    1 / 3
-)  # of the passages: a key moment, or a reason, must be this rare to tell one apart
+# Of the passages: a key moment, or a reason, must be this rare to tell one apart.
+_RARE_SHARE = 1 / 3
 _JOINING_GAP = 3.0
 _LONGEST_SECONDS = 60.0
 _LONGEST_WITHOUT_WORDS = 20.0  # these cannot be skimmed, only played

@@ -147,10 +147,14 @@ class Summary:
         return json.dumps(self.to_dict(), ensure_ascii=False, allow_nan=False)
 
     @property
+    def listed(self) -> tuple[Quotation, ...]:
+        """The decisions, the actions and any written points."""
+        return (*self.decisions, *self.actions, *(self.minutes.points if self.minutes else ()))
+
+    @property
     def shown(self) -> Mask:
         """All that is meant for others: the selected utterances, and those quoted as outcomes."""
-        listed = (*self.decisions, *self.actions, *(self.minutes.points if self.minutes else ()))
-        quoted = [row for each in listed for row in each.indices]
+        quoted = [row for each in self.listed for row in each.indices]
         return self.selected | np.isin(np.arange(len(self.selected)), quoted)
 
     @property

@@ -71,6 +71,7 @@ _READERS: dict[str, Callable[[File, Source], Meeting]] = {
     ".txt": partial(_from_cues, documents.read),
 }
 TRANSCRIPT_SUFFIXES = tuple(_READERS)
+TABLE_SUFFIXES = tuple(suffix for suffix, read in _READERS.items() if read is read_table)
 DOCUMENT_SUFFIXES = (".docx", ".txt")  # which may have no times
 
 

@@ -1,30 +1,23 @@
 """The steps that give times to a transcript that has none."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from prosum.transforms.core.errors import InputError
 from prosum.transforms.core.records import Mask, Meeting
-from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import Spread
 from prosum.transforms.speech.alignment.align import aligned, check_length
 from prosum.transforms.speech.recognition.cache import WordCache
 from prosum.transforms.speech.recognition.steps import Recognizing
 from prosum.transforms.utterances.assemble import assemble
-from prosum.transforms.utterances.measure import Pass, pass_over
+from prosum.transforms.utterances.measure import Pass
 from prosum.transforms.utterances.spans import Span, plan_spans
-from prosum.transforms.utterances.steps import Reading
+from prosum.transforms.utterances.steps import OverSpans, Reading
 
 
-@dataclass
-class FindScriptsSpeech(Spread[Reading, Reading]):
-    settings: Settings
+class FindScriptsSpeech(OverSpans[Reading]):
     share = 0.05
 
     def split(self, reading: Reading) -> list[Span]:
         return [] if reading.script is None else plan_spans(reading.source, None, "speech")
-
-    def work(self, span: Span) -> Pass:
-        return pass_over(span, self.settings)
 
     def join(self, reading: Reading, parts: list[Pass]) -> Reading:
         if reading.script is None:

@@ -9,7 +9,7 @@ from string import punctuation
 
 import numpy as np
 
-from prosum.transforms.core.intervals import overlaps
+from prosum.transforms.core.intervals import overlaps, with_margins
 from prosum.transforms.core.records import UNHEARD, Mask, Meeting, Utterance
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.core.steps import Step
@@ -152,12 +152,9 @@ def _ending_with(cue: Utterance, text: str) -> Utterance:
 
 
 def _with_margins(sentences: list[Utterance], heard: list[Utterance]) -> list[Utterance]:
-    starts, ends = np.array([sentence[:2] for sentence in sentences]).T
-    halfway = (ends[:-1] + starts[1:]) / 2
-    firsts = np.maximum(starts - _MARGIN, np.r_[0, halfway])
-    lasts = np.minimum(ends + _MARGIN, np.r_[halfway, np.inf])
+    roomy = with_margins(np.array([sentence[:2] for sentence in sentences]), _MARGIN)
     bounds, widened = np.array([utterance[:2] for utterance in heard]), []
-    for sentence, first, last in zip(sentences, firsts.tolist(), lasts.tolist(), strict=True):
+    for sentence, (first, last) in zip(sentences, roomy.tolist(), strict=True):
         shared = overlaps(bounds, sentence.start, sentence.end)
         homes = bounds[shared > 0] if shared.max() > 0 else bounds[[shared.argmax()]]
         start, end = max(first, homes.min().item()), min(last, homes.max().item())

@@ -7,13 +7,13 @@ import numpy as np
 from prosum.transforms.core.errors import InputError, NotATranscript
 from prosum.transforms.core.records import Floats, Meeting, Source, Utterance
 from prosum.transforms.core.settings import Settings
-from prosum.transforms.core.steps import Spread, Step
+from prosum.transforms.core.steps import Out, Spread, Step
 from prosum.transforms.speech.alignment.script import Sentence, sentences_in
 from prosum.transforms.speech.speakers.attribution import attributed
 from prosum.transforms.speech.speakers.microphones import reunited
 from prosum.transforms.speech.speakers.models import may_find_speakers
 from prosum.transforms.speech.speakers.turns import find_turns, numbered
-from prosum.transforms.transcripts import read_transcript
+from prosum.transforms.transcripts import TABLE_SUFFIXES, read_transcript
 from prosum.transforms.transcripts.decoding import read_document
 from prosum.transforms.utterances import fitting
 from prosum.transforms.utterances.assemble import assemble, with_prosody
@@ -21,7 +21,6 @@ from prosum.transforms.utterances.measure import Pass, pass_over
 from prosum.transforms.utterances.spans import Span, plan_spans
 from prosum.transforms.utterances.untimed import read_words
 
-_TABLES = (".csv", ".tsv", ".parquet", ".xlsx")
 _WORTH_SAYING, _WORTH_FILLING = 0.1, 0.25  # shares of the sound that a transcript skips
 
 
@@ -78,10 +77,17 @@ class AsTranscribed(Step[Reading, Meeting]):
 
 
 @dataclass
-class FitTranscript(Spread[Reading, Reading]):
-    """The same pass finds its speakers or, if it names them, measures its lines as they stand."""
+class OverSpans(Spread[Reading, Out]):
+    """A step whose pieces of work are passes over spans of the sound."""
 
     settings: Settings
+
+    def work(self, span: Span) -> Pass:
+        return pass_over(span, self.settings)
+
+
+class FitTranscript(OverSpans[Reading]):
+    """The same pass finds its speakers or, if it names them, measures its lines as they stand."""
 
     def split(self, reading: Reading) -> list[Span]:
         source, transcript = reading.source, reading.transcript
@@ -91,9 +97,6 @@ class FitTranscript(Spread[Reading, Reading]):
             return plan_spans(source, transcript)
         return plan_spans(source, None, "voices")
 
-    def work(self, span: Span) -> Pass:
-        return pass_over(span, self.settings)
-
     def join(self, reading: Reading, parts: list[Pass]) -> Reading:
         source, transcript = reading.source, reading.transcript
         if transcript is None:
@@ -102,7 +105,7 @@ class FitTranscript(Spread[Reading, Reading]):
         sound = fitting.activity(np.concatenate([part.power for part in parts]))
         fitted = transcript if reading.is_aligned else fitting.fitted(transcript, sound)
         # A table's rows are the utterances, one for one: its owner may have deleted the rest.
-        is_table = source.transcript and source.transcript.name.lower().endswith(_TABLES)
+        is_table = source.transcript and source.transcript.name.lower().endswith(TABLE_SUFFIXES)
         keeps_rows = bool(is_table or transcript.labels)
         lines = fitted or transcript
         meeting = assemble(
@@ -132,11 +135,8 @@ class FitTranscript(Spread[Reading, Reading]):
         return Reading(source, meeting)
 
 
-@dataclass
-class Listen(Spread[Reading, Meeting]):
+class Listen(OverSpans[Meeting]):
     """Utterances that neither speakers nor sentences will change are measured in the same pass."""
-
-    settings: Settings
 
     def split(self, reading: Reading) -> list[Span]:
         source = reading.source
@@ -146,9 +146,6 @@ class Listen(Spread[Reading, Meeting]):
             return plan_spans(source, None, "voices")
         will_be_cut = self.settings.transcribe == "all" and not source.transcript
         return plan_spans(source, None, "speech" if will_be_cut else "prosody")
-
-    def work(self, span: Span) -> Pass:
-        return pass_over(span, self.settings)
 
     def join(self, reading: Reading, parts: list[Pass]) -> Meeting:
         source, partial = reading.source, reading.meeting

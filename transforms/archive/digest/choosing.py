@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 
@@ -35,6 +36,17 @@ class Choice:
     outcomes_left_out: int = 0
     _said: Said = field(default_factory=Said)
     _repeats: list[Excerpt] = field(default_factory=list)
+
+    def in_turns(self, queues: Iterable[list[Excerpt]]) -> list[Excerpt]:
+        """Each meeting's best first. One four times as long gets twice the room."""
+        spent: dict[Stored, float] = defaultdict(float)
+        for excerpt in self.taken:
+            spent[excerpt.meeting] += excerpt.cost(self.unit)
+        due = {}
+        for excerpt in chain.from_iterable(queues):
+            due[excerpt] = spent[excerpt.meeting] / excerpt.meeting.summary["seconds"] ** 0.5
+            spent[excerpt.meeting] += excerpt.cost(self.unit)
+        return sorted(due, key=due.__getitem__)
 
     def fill(self, excerpts: Sequence[Excerpt], share: float = 1) -> list[Excerpt]:
         """Take each in turn, unless it is a repeat. Returns those that there was no room for."""
@@ -85,55 +97,34 @@ def _choice(meetings: Sequence[Stored], budget: Budget, filters: Filters) -> Cho
     return Choice("words", budget.amount * sum(cost(line, "words") for line in lines))
 
 
-def _in_turns(
-    queues: Iterable[list[Excerpt]], unit: Unit, head_start: dict[Stored, float]
-) -> list[Excerpt]:
-    """Each meeting's best first. One four times as long gets twice the room."""
-    due = {}
-    for queue in queues:
-        spent = head_start.get(queue[0].meeting, 0) if queue else 0
-        for excerpt in queue:
-            due[excerpt] = spent / excerpt.meeting.summary["seconds"] ** 0.5
-            spent += excerpt.cost(unit)
-    return sorted(due, key=due.__getitem__)
-
-
 def _likelihood(outcome: Excerpt) -> float:
     table, name = outcome.meeting.table, f"{outcome.kind}_score"
     rows = outcome.rows if name in table.column_names else []
     return max((table[name][row].as_py() or 0 for row in rows), default=0)
 
 
-def _by_rank(excerpts: Iterable[Excerpt]) -> list[Excerpt]:
-    return sorted((each for each in excerpts if not each.is_aside), key=lambda each: each.rank)
-
-
 def catching_up(meetings: Sequence[Stored], budget: Budget | None, filters: Filters) -> Choice:
     """Outcomes, then the meetings' chosen lines, then others if a budget or a speaker asks."""
     choice = _choice(meetings, budget or DEFAULT_BUDGET, filters)
 
-    def in_turns(queues: Iterable[list[Excerpt]]) -> list[Excerpt]:
-        spent: dict[Stored, float] = defaultdict(float)
-        for excerpt in choice.taken:
-            spent[excerpt.meeting] += excerpt.cost(choice.unit)
-        return _in_turns(queues, choice.unit, spent)
-
     def talk(meeting: Stored, rows: set[int]) -> list[Excerpt]:
-        return _by_rank(sentences_of(meeting, rows, filters, listed[meeting]))
+        said = sentences_of(meeting, rows, filters, listed[meeting])
+        return sorted((each for each in said if not each.is_aside), key=lambda each: each.rank)
 
     listed = {meeting: outcomes_of(meeting, filters) for meeting in meetings}
-    outcomes = in_turns(sorted(own, key=_likelihood, reverse=True) for own in listed.values())
+    likeliest_first = (sorted(own, key=_likelihood, reverse=True) for own in listed.values())
+    outcomes = choice.in_turns(likeliest_first)
     all_fit = sum(outcome.cost(choice.unit) for outcome in outcomes) <= choice.allowed
     waiting = choice.fill(outcomes, 1 if all_fit else _MOST_FOR_OUTCOMES)
     heard = {excerpt.meeting for excerpt in choice.taken}
-    points = in_turns(talk(each, each.shown) for each in meetings)
+    points = choice.in_turns(talk(each, each.shown) for each in meetings)
     first_words = {each.meeting: each for each in reversed(points) if each.meeting not in heard}
     choice.fill([each for each in points if first_words.get(each.meeting) is each])
     choice.outcomes_left_out = len(choice.fill(waiting))
     no_room = choice.fill([each for each in points if first_words.get(each.meeting) is not each])
     if not no_room and (budget or filters.speakers):
         unchosen = ((each, set(range(len(each.lines))) - each.shown) for each in meetings)
-        choice.fill(in_turns(talk(*each) for each in unchosen))
+        choice.fill(choice.in_turns(talk(*each) for each in unchosen))
     choice.taken = choice.taken or [*outcomes, *points][:1]  # a budget shorter than any line
     return choice
 

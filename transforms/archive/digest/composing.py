@@ -25,6 +25,7 @@ from prosum.transforms.archive.search.finding import Index, consult
 from prosum.transforms.archive.search.segment import Entry
 from prosum.transforms.archive.search.stored import Stored, read_all
 from prosum.transforms.core.errors import UsageError
+from prosum.transforms.core.grouping import grouped
 from prosum.transforms.core.settings import Budget
 from prosum.transforms.core.wording import counted
 from prosum.transforms.core.words import tokens
@@ -168,9 +169,7 @@ def digest(
         entries, subject, rarities = consult(archive, filters, partial(_mentioning, about))
         choice = on_subject(read(entries, *_ON_SUBJECT), subject, rarities, budget, filters)
     entry_of = {entry.id: entry for entry in entries}
-    taken = defaultdict(list)
-    for excerpt in choice.taken:
-        taken[excerpt.meeting].append(excerpt)
+    taken = grouped(choice.taken, lambda excerpt: excerpt.meeting)
     by_date = sorted(taken, key=lambda meeting: (entry_of[meeting.id].date, meeting.id))
     excerpts = {meeting: _joined(taken[meeting]) for meeting in by_date}
     if output:  # it takes about as long as the lines last, which a digest on the screen should not

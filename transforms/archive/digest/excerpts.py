@@ -73,12 +73,12 @@ class Excerpt:
 
 def outcomes_of(meeting: Stored, filters: Filters) -> list[Excerpt]:
     """Each is quoted whole, for anyone who speaks in it or is to do it."""
+    outcomes = (Excerpt(meeting, each["rows"], each["kind"], each) for each in meeting.outcomes)
     return [
-        Excerpt(meeting, rows, kind, listed)
-        for kind, listed, rows in meeting.quotations
-        if any(
-            map(filters.admits, [listed.get("owner"), *(meeting.lines[r].speaker for r in rows)])
-        )
+        outcome
+        for outcome in outcomes
+        if filters.admits(outcome.listed.get("owner"))
+        or any(filters.admits(line.speaker) for line in outcome.lines)
     ]
 
 

@@ -99,8 +99,8 @@ class Index:
     ) -> None:
         self._archive, self._filters, self._opened = archive, filters, opened
         self._segments, self._unwritten = _segments(archive, damaged)
-        self.everything = [entry for segment in self._segments for entry in segment.entries]
-        self.entries = {entry.id: entry for entry in filters.apply(self.everything)}
+        everything = [entry for segment in self._segments for entry in segment.entries]
+        self.entries = {entry.id: entry for entry in filters.apply(everything)}
 
     def _connect(self, segment: Segment) -> sqlite3.Connection:
         path = self._archive.path(upkeep.FOLDER, segment.name + DATABASE)

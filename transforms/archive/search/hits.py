@@ -11,6 +11,7 @@ from prosum.transforms.archive.search.finding import Index, Place, consult
 from prosum.transforms.archive.search.query import Part, parse
 from prosum.transforms.archive.search.segment import Entry
 from prosum.transforms.archive.search.stored import Line, lines_of, read_table
+from prosum.transforms.core.grouping import grouped
 from prosum.transforms.core.reporting import log
 from prosum.transforms.storage import in_parallel
 from prosum.transforms.text.english import STOP_WORDS
@@ -67,14 +68,12 @@ def _telling(parts: Sequence[Part]) -> list[Part]:
 
 
 def _hits(archive: Folder, places: list[Place], entries: dict[str, Entry]) -> Iterator[Hit]:
-    rows: dict[str, list[int]] = {}
-    for place in places:
-        rows.setdefault(place.meeting, []).append(place.row)
+    by_meeting = grouped(places, lambda place: place.meeting)
 
     def read(meeting: str) -> dict[Place, Hit]:
         table = read_table(archive, meeting)
         found = {}
-        for row in rows[meeting]:
+        for _, row in by_meeting[meeting]:
             if table is not None and row < len(table):  # unless it is being rewritten just now
                 near = lines_of(table[max(row - 1, 0) : row + 2])
                 before, line, after = [*([] if row else [None]), *near, None][:3]
@@ -82,7 +81,8 @@ def _hits(archive: Folder, places: list[Place], entries: dict[str, Entry]) -> It
                 found[Place(meeting, row)] = Hit(entries[meeting], line, before, after)
         return found
 
-    hits = {p: hit for each in in_parallel(read, rows, archive.root) for p, hit in each.items()}
+    found = in_parallel(read, by_meeting, archive.root)
+    hits = {place: hit for each in found for place, hit in each.items()}
     return (hits[place] for place in places if place in hits)
 
 

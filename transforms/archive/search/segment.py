@@ -18,7 +18,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from prosum.transforms.archive.search.stored import Stored, Versions
+from prosum.transforms.archive.search.stored import Stored, Versions, listed_in
 from prosum.transforms.archive.search.terms import JOINED, joinings, spelled, stems
 from prosum.transforms.core.words import split_words
 from prosum.transforms.text.language import language_of
@@ -110,7 +110,6 @@ def _entry(meeting: Stored, version: str) -> Entry:
 
 
 def _chosen_lines(meeting: Stored) -> list[tuple[float, str | None, str]]:
-    quoted = [quotation for _, quotation, _ in meeting.quotations] + meeting.points
     passages = [passage for passage in meeting.summary["passages"] if not passage.get("outcome")]
     return [
         (
@@ -118,7 +117,7 @@ def _chosen_lines(meeting: Stored) -> list[tuple[float, str | None, str]]:
             "Written by a model" if each.get("written") else each["speaker"],
             each["text"],
         )
-        for each in (*quoted, *passages)
+        for each in (*listed_in(meeting.summary), *passages)
     ]
 
 
@@ -153,7 +152,7 @@ def _fill(database: sqlite3.Connection, meetings: Sequence[Stored], entries: lis
         lines = meeting.lines
         voices = {speaker: voice for voice, speaker in enumerate(entry.speakers, first_voice)}
         first_voice += len(voices)
-        quoted = {row for _, _, rows in meeting.quotations for row in rows}
+        quoted = {row for outcome in meeting.outcomes for row in outcome["rows"]}
         texts = [spelled(line.text or "") for line in lines]
         for place, row in enumerate(sorted(range(len(lines)), key=lambda row: lines[row].rank)):
             if texts[row]:

@@ -40,26 +40,15 @@ class Stored:
         return lines_of(self.table)
 
     @cached_property
-    def quotations(self) -> list[tuple[str, Document, list[int]]]:
-        """Each decision and next step: its kind, its entry in summary.json, and its rows."""
-        return [
-            (kind, quotation, quotation["rows"])
-            for key, kind in OUTCOMES.items()
-            for quotation in self.summary.get(key, ())
-        ]
-
-    @property
-    def points(self) -> list[Document]:
-        """Those of its written minutes."""
-        return (self.summary.get("minutes") or {}).get("points", [])
+    def outcomes(self) -> list[Document]:
+        """Its decisions and next steps, each with its `kind`."""
+        return [each for each in listed_in(self.summary) if each["kind"] != "point"]
 
     @cached_property
     def shown(self) -> set[int]:
         """The rows that the meeting's report holds."""
         chosen = {row for row, line in enumerate(self.lines) if line.selected}
-        return chosen.union(
-            *(rows for _, _, rows in self.quotations), *(p["rows"] for p in self.points)
-        )
+        return chosen.union(*(each["rows"] for each in listed_in(self.summary)))
 
 
 def current_outcome(meeting_id: str, listed: Document) -> Document:

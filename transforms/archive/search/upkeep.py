@@ -24,6 +24,7 @@ from prosum.transforms.archive.search.segment import (
 )
 from prosum.transforms.archive.search.stored import Versions, current_versions, read_all
 from prosum.transforms.core.errors import StorageError
+from prosum.transforms.core.grouping import grouped
 from prosum.transforms.core.reporting import log
 from prosum.transforms.storage import File
 from prosum.transforms.storage.backend import PARTIAL_SUFFIX
@@ -98,10 +99,9 @@ def inspect(archive: Folder, versions: Versions, damaged: Collection[str] = ()) 
 
 
 def _to_merge(segments: list[Segment]) -> list[Segment]:
-    classes: list[list[Segment]] = [[] for _ in range(len(_SIZE_CLASSES) + 1)]
-    for segment in segments:
-        classes[bisect_right(_SIZE_CLASSES, len(segment.entries))].append(segment)
-    return [each for alike in classes[:-1] if len(alike) >= _ENOUGH_TO_MERGE for each in alike]
+    small = (segment for segment in segments if len(segment.entries) < _SIZE_CLASSES[-1])
+    classes = grouped(small, lambda segment: bisect_right(_SIZE_CLASSES, len(segment.entries)))
+    return [each for alike in classes.values() if len(alike) >= _ENOUGH_TO_MERGE for each in alike]
 
 
 def built(

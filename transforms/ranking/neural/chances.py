@@ -16,6 +16,7 @@ import numpy as np
 from prosum.transforms.core.records import Floats, Indices, Meeting
 from prosum.transforms.ranking.neural.evidence import Evidence
 from prosum.transforms.ranking.neural.features.neighbours import Singles
+from prosum.transforms.ranking.neural.features.timeline import shifted
 from prosum.transforms.ranking.neural.inputs import squashed
 from prosum.transforms.ranking.neural.network import sigmoid
 from prosum.transforms.ranking.neural.windows import ASSETS
@@ -63,11 +64,6 @@ class Finder:
         rows, numbers, strengths = self.known(said)
         np.add.at(logits, rows, strengths[:, None] * self.phrase_weights[numbers])
         return logits + self.biases
-
-
-def shifted(values: np.ndarray, offset: int) -> np.ndarray:
-    """Each row gets that of the line `offset` later, or zeros beyond the meeting's ends."""
-    return np.pad(values, ((1, 1), (0, 0)))[1 + offset : 1 + offset + len(values)]
 
 
 def columns_of(meeting: Meeting, evidence: Evidence, names: tuple[str, ...]) -> Singles:

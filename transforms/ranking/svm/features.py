@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from prosum.transforms.core.records import AUDIO_FEATURES, Floats, Meeting
-from prosum.transforms.prosody.normalization import WINDOW_SHARE, deltas, normalize, window_zscores
+from prosum.transforms.prosody.normalization import WINDOW_SHARE, deltas, normalized
 from prosum.transforms.ranking.svm.non_prosodic import non_prosodic_columns
 
 _RATES = ("seconds_per_word", "seconds_per_letter")
@@ -29,9 +29,11 @@ class FeatureSet:
 
     def columns(self, meeting: Meeting) -> dict[str, Floats]:
         raw = {name: meeting.features[name] for name in self.prosodic}
-        columns = raw | normalize(meeting, raw, [k for k in self.normalize if k != "window"])
-        if "window" in self.normalize:
-            columns |= {f"{name}@window": window_zscores(raw[name], self.window) for name in raw}
+        columns = raw | {
+            f"{name}@{kind}": normalized(meeting, values, kind, self.window)
+            for kind in self.normalize
+            for name, values in raw.items()
+        }
         columns |= deltas(raw, self.deltas)
         return columns | non_prosodic_columns(meeting) if self.non_prosodic else columns
 

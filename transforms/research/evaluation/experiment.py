@@ -62,11 +62,6 @@ class Subject:
     def source(self) -> Source:
         return self.meeting.source
 
-    @property
-    def wanted(self) -> bool:
-        """Whether it is worth recognizing."""
-        return is_labelled(self.meeting)
-
 
 @dataclass
 class Result:

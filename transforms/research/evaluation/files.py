@@ -1,7 +1,5 @@
 """An evaluation's files."""
 
-from functools import partial
-
 from prosum.transforms import storage
 from prosum.transforms.archive.layout import Folder, write_document
 from prosum.transforms.archive.parquet import is_table, sealed_table
@@ -14,18 +12,15 @@ from prosum.transforms.storage.seals import check_replaceable, sealed, with_comm
 
 TABLE = "evaluation.parquet"
 REPORT = "evaluation.md"
+_OPENING = b"# Evaluation\n\nMeans over"
 
 
 def check_outputs(archive: Folder) -> None:
     """An unchanged evaluation may be replaced. One from before the seals is known by its table."""
     check_replaceable(archive.path(TABLE), is_table)
-    table = storage.read_if_present(archive.path(TABLE))
-    for name, opening in ((PLOT, b"<?xml"), (REPORT, b"# Evaluation\n\nMeans over")):
-        check_replaceable(archive.path(name), partial(_is_earlier, table, opening))
-
-
-def _is_earlier(table: bytes | None, opening: bytes, data: bytes) -> bool:
-    return bool(table) and data.startswith(opening)
+    had_table = bool(storage.read_if_present(archive.path(TABLE)))
+    check_replaceable(archive.path(PLOT), lambda data: had_table and data.startswith(b"<?xml"))
+    check_replaceable(archive.path(REPORT), lambda data: had_table and data.startswith(_OPENING))
 
 
 def write_evaluation(

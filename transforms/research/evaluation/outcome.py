@@ -1,8 +1,7 @@
 """A whole evaluation: every meeting's result, and what its reader must be told."""
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Sequence
 
 import pyarrow as pa
 
@@ -18,13 +17,12 @@ _SCHEMA = pa.schema(
 
 
 class Outcome:
-    def __init__(self, experiment: Experiment, parts: Iterable[Result | Failure]) -> None:
-        gathered = list(parts)
+    def __init__(self, experiment: Experiment, parts: Sequence[Result | Failure]) -> None:
         self.experiment = experiment
         self.results = sorted(
-            (part for part in gathered if isinstance(part, Result)), key=lambda part: part.meeting
+            (part for part in parts if isinstance(part, Result)), key=lambda part: part.meeting
         )
-        failed = [part for part in gathered if isinstance(part, Failure)]
+        failed = [part for part in parts if isinstance(part, Failure)]
         self._strays = sorted(f.file.rpartition("/")[2] for f in failed if f.kind == "stray")
         # (meeting, cause)
         self.failures = sorted(
@@ -35,23 +33,12 @@ class Outcome:
                 for ranker, cause in result.refusals.items()
             ]
         )
-
-    @cached_property
-    def scores(self) -> Scores:
-        return Scores(row for result in self.results for row in result.rows)
-
-    @property
-    def rankers(self) -> list[str]:
-        """Those with scores, yardsticks included."""
-        return [name for name in self.experiment.with_yardsticks if name in self.scores.rankers]
-
-    @cached_property
-    def table(self) -> pa.Table:
-        """The rankers that were asked for, and no others."""
-        rows = (row for result in self.results for row in result.rows)
-        return pa.Table.from_pylist(
-            [row for row in rows if row["ranker"] in self.experiment.rankers], _SCHEMA
-        )
+        rows = [row for result in self.results for row in result.rows]
+        self.scores = Scores(rows)
+        # Those with scores. The table leaves out any yardstick that was not asked for.
+        self.rankers = [name for name in experiment.with_yardsticks if name in self.scores.rankers]
+        asked_for = [row for row in rows if row["ranker"] in experiment.rankers]
+        self.table = pa.Table.from_pylist(asked_for, _SCHEMA)
 
     @property
     def feature_weights(self) -> dict[str, float]:

@@ -56,8 +56,9 @@ def by_window(name: str, before: Floats, after: Floats) -> dict[str, Floats]:
 
 
 def shifted(values: np.ndarray, steps: int, fill: float = 0) -> np.ndarray:
-    """The value `steps` utterances later (earlier when negative)."""
-    padded = np.pad(values, abs(steps), constant_values=fill)
+    """The value or row `steps` utterances later (earlier when negative)."""
+    widths = [(abs(steps), abs(steps))] + [(0, 0)] * (values.ndim - 1)
+    padded = np.pad(values, widths, constant_values=fill)
     first = abs(steps) + steps
     return padded[first : first + len(values)]
 
