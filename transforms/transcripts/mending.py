@@ -92,10 +92,8 @@ def _out_of_line(cues: Sequence[Utterance]) -> Iterator[tuple[int, _Span]]:
     steps_back = sum(after < before - _NEAR for before, after in pairwise(starts))
     are_ordered = len(cues) > 6 and steps_back <= 1 + len(cues) / 50
     for at, cue in enumerate(cues):
-        before, after = (
-            starts[at - 1 if at else min(1, len(cues) - 1)],
-            starts[min(at + 1, len(cues) - 1)],
-        )
+        before = starts[at - 1 if at else min(1, len(cues) - 1)]
+        after = starts[min(at + 1, len(cues) - 1)]
         if at + 1 == len(cues):  # only a longer silence than all the talk before it is suspect
             after, is_far = before, not before - _FAR <= cue.start <= 2 * before + 6 * _FAR
         else:

@@ -66,9 +66,8 @@ def in_seconds(
     """In seconds from the start. NotATranscript for an agenda, an attendance list or a chat."""
     pace = pace_of(cues)
     may_be_wall_clock = is_clock and pace.only_starts
-    if (
-        may_be_wall_clock and (first := cues[0].start) < _CALENDAR
-    ):  # it may pass twelve and start anew
+    # A wall clock may pass twelve and start anew.
+    if may_be_wall_clock and (first := cues[0].start) < _CALENDAR:
         past = [c.start < first - _HALF_DAY / 2 for c in cues]
         cues = [
             cue._replace(start=first + (cue.start - first) % _HALF_DAY) if is_past else cue
@@ -128,11 +127,8 @@ def _unit(
     is_round = len(cues) > 1 and not (times % 60).any()
     units, slowness = (_CLOCK_UNITS if is_clock else _UNITS), pace.per_word / USUAL
     if isnan(slowness):
-        if (
-            is_clock
-            or is_round
-            or not (pace.length > LONGEST_TURN and np.ptp(times) > _LONG_MEETING)
-        ):
+        is_long = pace.length > LONGEST_TURN and np.ptp(times) > _LONG_MEETING
+        if is_clock or is_round or not is_long:
             return 1
         units, slowness = {u: n for u, n in units.items() if u >= 1000}, pace.length / _USUAL_TURN
     elif pace.per_word >= _TOO_FAST:

@@ -120,9 +120,8 @@ def _is_unpadded(stamps: list[_Fields]) -> bool:
     """Older Teams pads no field, so its 0:2:2.40 has 40 milliseconds."""
     if not all(stamp[1] for stamp in stamps):
         return False
-    if 10 * sum(any(len(field or "") == 1 for field in stamp[2:4]) for stamp in stamps) > len(
-        stamps
-    ):
+    short = sum(any(len(field or "") == 1 for field in stamp[2:4]) for stamp in stamps)
+    if 10 * short > len(stamps):
         return True
     padded = any(field[0] == "0" for stamp in stamps for field in stamp if field and field != "0")
     return not padded and any(len(stamp[4] or "") == 3 for stamp in stamps)

@@ -132,9 +132,8 @@ def _note_other_readings(whole: list[Layer], chosen: Layer, document: Document) 
 def _with_marks_joined(words: Layer, are_alone: bool) -> Layer:
     """Marks, and parts of words, may be listed as if they were words."""
     # Where a space opens each word, what has none goes on from the one before.
-    are_spaced = are_alone and 2 * sum(w.text != (w.text or "").lstrip() for w in words) > len(
-        words
-    )
+    spaced = sum(word.text != (word.text or "").lstrip() for word in words)
+    are_spaced = are_alone and 2 * spaced > len(words)
     joined: Layer = []
     opening = ""
     for word in words:
