@@ -2,9 +2,9 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 import regex
@@ -14,6 +14,7 @@ from prosum.transforms.core.records import Correction, Edited, Meeting, Utteranc
 from prosum.transforms.core.words import UNSPACED
 from prosum.transforms.summary.display import tidy
 from prosum.transforms.summary.records import Quotation
+from prosum.transforms.text.english import FILLERS
 from prosum.transforms.text.language import is_english
 from prosum.transforms.text.sentences import join_phrases
 
@@ -94,13 +95,8 @@ def corrected(meeting: Meeting) -> Meeting:
 
 def corrected_lists(found: Listed, meeting: Meeting, shown: Meeting) -> Listed:
     """`found` are the `meeting`'s, and `shown` is that meeting corrected."""
-    listed = [
-        (
-            kind,
-            _as_shown(replace(each, id=outcome_id(meeting, each.id or each.start)), meeting, shown),
-        )
-        for kind, each in found
-    ]
+    named = ((kind, replace(q, id=outcome_id(meeting, q.id or q.start))) for kind, q in found)
+    listed = [(kind, _as_shown(each, meeting, shown)) for kind, each in named]
     for correction in meeting.edited.corrections if meeting.edited else ():
         if correction.kind == "replace":
             listed = [(kind, _reworded(each, correction.words)) for kind, each in listed]
@@ -122,11 +118,8 @@ def outcome_id(meeting: Meeting, key: object) -> str:
 
 def _reworded(quotation: Quotation, words: Mapping[str, str]) -> Quotation:
     """A quotation's own words have been replaced already, but not those that were written."""
-    text = (
-        replaced(quotation.text, words)
-        if quotation.checked or quotation.written
-        else quotation.text
-    )
+    is_reworded = quotation.checked or quotation.written
+    text = replaced(quotation.text, words) if is_reworded else quotation.text
     return replace(quotation, text=text, due=quotation.due and replaced(quotation.due, words))
 
 
@@ -173,24 +166,25 @@ def _as_shown(quotation: Quotation, meeting: Meeting, shown: Meeting) -> Quotati
 
 
 def quotation_of(meeting: Meeting, rows: Sequence[int]) -> Quotation:
-    lines = meeting.utterances
+    """The rows in the order given, with an ellipsis wherever a speaker's words are left out."""
+    lines, english = meeting.utterances, is_english(meeting.tokens)
 
-    def said(own: Iterable[int]) -> str:
-        texts: list[str] = []
-        last: int | None = None
-        for row in own:
-            skipped = lines[last + 1 : row] if last is not None else ()
-            texts += ["[…]"] * any(u.speaker == lines[row].speaker for u in skipped)
-            texts.append(lines[row].text or "")
-            last = row
-        return tidy(join_phrases(list(filter(None, texts))), is_english(meeting.tokens))
+    def is_missed(row: int) -> bool:
+        return not (lines[row].text and FILLERS.issuperset(meeting.tokens[row]))
+
+    def said(turn: list[int]) -> str:
+        texts = [lines[turn[0]].text]
+        for last, row in pairwise(turn):
+            skipped = (at for at in range(last + 1, row) if lines[at].speaker == lines[row].speaker)
+            texts += ["[…]" * any(map(is_missed, skipped)), lines[row].text]
+        return tidy(join_phrases(list(filter(None, texts))), english)
 
     (speaker, text), *replies = (
-        (speaker, said(own)) for speaker, own in groupby(rows, lambda row: lines[row].speaker)
+        (speaker, said(list(own))) for speaker, own in groupby(rows, lambda row: lines[row].speaker)
     )
     return Quotation(
-        tuple(rows),
-        lines[rows[0]].start,
+        tuple(sorted(rows)),
+        lines[min(rows)].start,
         max(lines[row].end for row in rows),
         speaker,
         " — ".join([text, *(f"{name}: {words}" if name else words for name, words in replies)]),

@@ -1,9 +1,9 @@
 """The stretch of talk around an utterance that a reader needs in order to understand it."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import dropwhile, groupby, islice, pairwise
+from itertools import dropwhile, groupby, islice
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from prosum.transforms.core.records import Floats, Meeting
 from prosum.transforms.core.words import tokens
 from prosum.transforms.ranking.sentences import find_sentences
 from prosum.transforms.summary import cues, promises
+from prosum.transforms.summary.corrections import quotation_of
 from prosum.transforms.summary.display import tidy
 from prosum.transforms.summary.records import Quotation
 from prosum.transforms.text.english import FILLERS, NEGATIONS, NUMBERS, TIMES
@@ -112,34 +113,19 @@ class Talk:
     def outcome(self, sentence: int, passage: Iterable[int], is_action: bool) -> Quotation:
         """The quotation of a passage, in which this sentence states a decision or an action."""
         passage = sorted(passage)
-        stating = promises.stating_sentence(self._said(self.whole(sentence)))
+        whole = tidy(" ".join(map(self._text, self.whole(sentence))), english=True)
+        stating = promises.stating_sentence(whole)
         # From its words alone, so that other times, speakers, context or cuts leave it as it is.
         words = [word for word, _ in groupby(tokens(stating)) if word not in FILLERS]
         key = hashlib.sha256(ascii(words[:_NAMING_WORDS]).encode()).hexdigest()[:10]
-        quotation = replace(self.quotation(passage), id=key)
+        rows = [row for each in passage for row in self._rows[each]]
+        quotation = replace(quotation_of(self.meeting, rows), id=key)
         if not is_action:
             return quotation
         replies = (self._text(each) for each in self._replies(sentence) if each in passage)
         dues = map(promises.due_in, [stating, *replies])
         owner = self._owner(sentence, stating)
         return replace(quotation, owner=owner, due=next(filter(None, dues), None))
-
-    def quotation(self, passage: Iterable[int]) -> Quotation:
-        rows = [row for sentence in sorted(passage) for row in self._rows[sentence]]
-        utterances = [self.meeting.utterances[row] for row in sorted(rows)]
-        turns = [
-            (speaker, self._said(list(own)))
-            for speaker, own in groupby(sorted(passage), self._name)
-        ]
-        replies = [f"{speaker}: {text}" if speaker else text for speaker, text in turns[1:]]
-        return Quotation(
-            indices=tuple(sorted(rows)),
-            start=utterances[0].start,
-            end=max(utterance.end for utterance in utterances),
-            speaker=turns[0][0],
-            text=" — ".join([turns[0][1], *replies]),
-            recognized=any(utterance.recognized for utterance in utterances),
-        )
 
     def _owner(self, sentence: int, stating: str) -> str | None:
         """Who is named, or promises, or answers a request. "We" is nobody in particular."""
@@ -157,15 +143,6 @@ class Talk:
     def _text(self, sentence: int) -> str:
         texts = (self.meeting.utterances[row].text for row in self._rows[sentence])
         return join_phrases([text for text in texts if text])
-
-    def _said(self, turn: Sequence[int]) -> str:
-        """One speaker's sentences, with an ellipsis wherever their words are left out."""
-        texts = [self._text(turn[0])]
-        for before, sentence in pairwise(turn):
-            between = range(before + 1, sentence)
-            skipped = [each for each in between if self.speaker(each) == self.speaker(sentence)]
-            texts += ["[…]"] * bool(self.tokens(skipped)) + [self._text(sentence)]
-        return tidy(" ".join(texts), english=True)
 
     def _runs_on(self, sentence: int) -> bool:
         return not ends_sentence(self._text(sentence))
