@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Literal, TypedDict, Unpack
 
 from prosum.transforms import storage
+from prosum.transforms.archive.layout import Folder
 from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.settings import (
     ENGINES,
@@ -52,7 +53,12 @@ class Options(TypedDict, total=False):
     writer_instructions: Path | None
 
 
-def settings_from(formats: Sequence[str] | None = None, /, **options: Unpack[Options]) -> Settings:
+def settings_from(
+    formats: Sequence[str] | None = None,
+    archive: Folder | None = None,
+    /,
+    **options: Unpack[Options],
+) -> Settings:
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"{min(unknown)!r} is not one of {', '.join(Options.__annotations__)}")
     model, normalize = options.get("model"), options.get("normalize")
@@ -72,7 +78,7 @@ def settings_from(formats: Sequence[str] | None = None, /, **options: Unpack[Opt
         asr_model=options.get("asr_model"),
         asr_language=options.get("asr_language"),
         accurate_model=_accurate_model(options),
-        glossary=_glossary(options.get("glossary")),
+        glossary=_glossary(options.get("glossary"), archive),
     )
     settings = _with_writer(settings, options)
     _require_among("ranker", [ranker], tuple(RANKERS))
@@ -105,9 +111,9 @@ def _accurate_model(options: Options) -> str | None:
     return None if name == "none" else name
 
 
-def _glossary(path: Path | None) -> Glossary:
-    if path is None:
-        return Glossary()
+def _glossary(path: Path | None, archive: Folder | None) -> Glossary:
+    if path is None or path == "none":
+        return archive.glossary() if archive and not path else Glossary()
     if not (file := storage.stat(storage.absolute(os.fspath(path)))):
         raise UsageError(f"--glossary {path}: no such file")
     return glossary.parse(read_document(file).text, os.fspath(path))
@@ -143,6 +149,7 @@ def require_models(settings: Settings) -> None:
         require_speech(settings)
     if settings.writer == "local":
         models.file_of(settings.writer_model)
+        models.judges_folder()
 
 
 def read_model(path: str) -> bytes:

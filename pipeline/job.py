@@ -49,7 +49,7 @@ def begin(job: Job) -> None:
     """The last check that can stop a run, and then its first writes."""
     if job.plan.due:
         require_models(job.run.settings)
-    job.run.archive.mark()
+    job.run.archive.mark(job.run.settings.glossary)
     write_metrics(job.run, job.plan.tally(job.found))
 
 

@@ -50,16 +50,16 @@ class Summarize(beam.PTransform):
         super().__init__()
         if formats is not None and output is None:
             raise UsageError("`formats` names the files to write, so it needs an `output`")
-        self._settings = settings_from(formats, **options)
-        self._output = None if output is None else storage.absolute(os.fspath(output))
+        self._archive = None if output is None else Folder(storage.absolute(os.fspath(output)))
+        self._settings = settings_from(formats, self._archive, **options)
 
     def default_type_hints(self) -> IOTypeHints:
         return IOTypeHints.empty()  # or Beam warns that Results is not a PCollection
 
     def expand(self, paths: beam.PCollection) -> Results:
         paths |= "Paths" >> beam.Map(_path_of)
-        if self._output:
-            return _to_archive(paths, Run(Folder(self._output), self._settings))
+        if self._archive:
+            return _to_archive(paths, Run(self._archive, self._settings))
         found = (
             paths
             | "Key by folder" >> beam.Map(_by_folder)

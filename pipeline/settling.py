@@ -17,7 +17,7 @@ from prosum.transforms.core.errors import ProsumError
 from prosum.transforms.core.records import Source
 from prosum.transforms.core.reporting import log
 from prosum.transforms.core.tally import Tally
-from prosum.transforms.core.wording import plain
+from prosum.transforms.core.wording import counted, plain
 from prosum.transforms.storage.backend import PARALLEL_REQUESTS
 
 
@@ -50,6 +50,16 @@ def finish(run: Run, tally: Tally, catalog: Catalog | None = None) -> None:
         catalog = None
     refresh_index(run.archive, catalog)
     write_metrics(run, tally, "finished")
+
+
+def finish_unattended(run: Run, tally: Tally) -> None:
+    """With no command to give an exit status, only the job's own state can tell of a failure."""
+    finish(run, tally)
+    if new := [failure for failure in tally.failures if failure.is_new]:
+        raise ProsumError(
+            f"{counted(len(new), 'meeting')} newly failed, and the others are done: "
+            f"see {run.metrics_path}"
+        )
 
 
 def _edits_of(archive: Folder, ids: list[str]) -> dict[str, Edit]:

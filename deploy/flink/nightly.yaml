@@ -77,7 +77,7 @@ spec:
               envFrom:
                 - secretRef: {name: prosum-storage, optional: true}
               resources:
-                requests: {cpu: "2", memory: 3Gi}
+                requests: {cpu: "2", memory: 7Gi}  # with room for the speech models and the writer
           containers:
             - name: prosum
               image: prosum

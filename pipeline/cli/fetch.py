@@ -3,7 +3,7 @@
 import argparse
 
 from prosum.cli import options
-from prosum.transforms.minutes.local.models import file_of
+from prosum.transforms.minutes.local.models import file_of, judges_folder
 from prosum.transforms.speech.recognition.models import (
     ACCURATE,
     DETECTOR,
@@ -25,12 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="MODEL",
         help=f"as for --asr-model (default: all that --transcribe may need: {ENGLISH} for English, "
         f"{DETECTOR} to detect the language, {ACCURATE} for the lines that are shown, and "
-        f"{MULTILINGUAL} for other languages), or writer for the model of --writer local",
+        f"{MULTILINGUAL} for other languages), or writer for the models of --writer local",
     )
 
 
 def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
     options.refuse("fetch", beam_arguments)
     for name in arguments.models:
-        print(file_of(None) if name == "writer" else folder_of(name))
+        print(
+            *([file_of(None), judges_folder()] if name == "writer" else [folder_of(name)]), sep="\n"
+        )
     return 0

@@ -83,7 +83,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "(default: turbo, or none with --asr-model)",
     )
     parser.add_argument(
-        "--glossary", metavar="FILE", help="a name or term on each line, or misheard => Right"
+        "--glossary",
+        metavar="FILE|none",
+        help="a name or term on each line, or misheard => Right (default: the last run's)",
     )
     models.add_argument(
         "--speaker-model", metavar="NAME|FILE", help="a voice model in place of the bundled one"
@@ -103,14 +105,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, beam_arguments: list[str]) -> int:
     chosen = {name: getattr(arguments, name) for name in Options.__annotations__}
-    settings = settings_from(arguments.formats, **chosen)
+    archive = Folder(storage.absolute(arguments.output))
     runner = None
     if beam_arguments:  # otherwise Beam is imported only once there is work for it
         from prosum.execution.beam_options import Runner
 
         runner = Runner.parse(beam_arguments, arguments.parser)
         runner.check_reachable([*arguments.inputs, arguments.output])
-    archive = Folder(storage.absolute(arguments.output))
+    settings = settings_from(arguments.formats, archive, **chosen)
     asked = Run(archive, settings, prunes=arguments.prune, forces=arguments.force)
     job = prepare(arguments.inputs, asked, arguments.exclude)
     if arguments.dry_run:

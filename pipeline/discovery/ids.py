@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,13 +16,15 @@ from prosum.transforms.core.records import Failure, Source
 
 # Backslashes, control characters, and the bytes of a name that is not UTF-8.
 _UNSAFE = re.compile(r"[\\\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNSAFE_ON_WINDOWS = re.compile(rf'{_UNSAFE.pattern}|[<>:"|?*]')
 _RESERVED = {*MEETING_FILES, FAILURE, MARKER, REMOVED}
 _MAX_NAME_BYTES = 255
 
 
 def safe_id(path: str) -> str:
     """A relative path that stays inside the output folder and is no output file's name."""
-    escaped = _UNSAFE.sub(lambda found: f"%{ord(found[0]) & 0xFF:02X}", path)
+    unsafe = _UNSAFE_ON_WINDOWS if sys.platform == "win32" else _UNSAFE
+    escaped = unsafe.sub(lambda found: f"%{ord(found[0]) & 0xFF:02X}", path)
     names = unicodedata.normalize("NFC", escaped).split("/")
     return "/".join(_safe_name(name) for name in names if name not in ("", ".")) or "_"
 

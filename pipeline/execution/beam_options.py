@@ -118,8 +118,10 @@ class Runner:
         """One process on each machine, for a model that fills its memory and its cores."""
         if self.name == "dataflow":
             return Runner((*self.arguments, "--experiments=no_use_multiple_sdk_containers"))
+        if not self.is_local:
+            return Runner((*self.arguments, "--sdk_worker_parallelism=1"))
         mode = self.options().view_as(DirectOptions).direct_running_mode
-        if self.is_local and mode == "multi_processing" and self.workers > 1:
+        if mode == "multi_processing" and self.workers > 1:
             log.warning("Using one worker process, since each would hold the writer's model.")
             return Runner((*self.arguments, "--direct_num_workers=1"))
         return self

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from prosum.execution.batches import batches, lane_count
 from prosum.execution.lanes import run_in_lanes
-from prosum.settling import finish
+from prosum.settling import finish, finish_unattended
 from prosum.transforms import storage
 from prosum.transforms.archive.layout import Folder
 from prosum.transforms.archive.metrics import Run, read_tally, write_metrics
@@ -96,7 +96,7 @@ def run_on_cluster(
         settle()
         return due, tally
 
-    save = partial(finish, run)
+    save = partial(finish if runner.waits else finish_unattended, run)
     runner.run(partial(summarize_job, start=start, run=run, kinds=Kinds.among(due), save=save))
     if not runner.waits:
         return None

@@ -93,6 +93,8 @@ def test_one_model_is_one_process_on_each_machine():
     dataflow = Runner(("--runner=DataflowRunner", "--experiments=mine")).with_one_model()
     experiments = dataflow.options().view_as(DebugOptions).experiments
     assert experiments == ["mine", "no_use_multiple_sdk_containers"]
+    flink = Runner(("--runner=FlinkRunner", "--sdk_worker_parallelism=2")).with_one_model()
+    assert flink.options().get_all_options()["sdk_worker_parallelism"] == "1"
     processes = Runner(("--direct_running_mode=multi_processing", "--direct_num_workers=3"))
     assert processes.with_one_model().workers == 1
     assert Runner(("--direct_num_workers=3",)).with_one_model().workers == 3  # threads share it

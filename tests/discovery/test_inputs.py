@@ -100,6 +100,13 @@ def test_ids_stay_inside_the_output_folder(pieces):
     assert not {"\\", "\0"} & set(id)
 
 
+def test_on_windows_an_id_has_only_what_a_folder_can_be_called(monkeypatch):
+    assert safe_id("sync 10:30?") == "sync 10:30?"
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.platform", "win32")
+        assert safe_id("sync 10:30?") == "sync 10%3A30%3F"
+
+
 def test_output_folders_inside_the_input_are_not_read(folder):
     outputs = [f"{top}/meetings/a/{name}" for top in ("out", "old") for name in FINISHED]
     folder("a.wav", *outputs, "old/prosum-archive.json", "out/half/done.vtt")

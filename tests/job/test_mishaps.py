@@ -236,3 +236,14 @@ def test_metrics_name_what_was_written_and_tell_new_failures_from_standing_ones(
         assert workspace.summarize("--fail-on", "new", *options) == 0
         assert [failure["is_new"] for failure in workspace.metrics["failures"]] == [False, False]
     assert workspace.summarize() == 1
+
+
+def test_a_job_that_nobody_waits_for_fails_only_on_a_new_failure(workspace, monkeypatch, capsys):
+    monkeypatch.setattr("prosum.execution.beam_options.Runner.is_local", False)
+    unattended = ("--runner=FnApiRunner", "--no_wait_until_finish", "--fail-on=new")
+    workspace.add_table("a.csv")
+    workspace.path("bad.wav").write_bytes(b"no sound")
+    assert workspace.summarize(*unattended) == 1
+    assert "1 meeting newly failed" in capsys.readouterr().err and workspace.ids == ["a"]
+    workspace.add_table("b.csv")
+    assert workspace.summarize(*unattended) == 0 and workspace.ids == ["a", "b"]

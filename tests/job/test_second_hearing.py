@@ -14,7 +14,7 @@ from prosum.transforms.core.records import Word
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.speech.recognition import again
 from prosum.transforms.speech.recognition.cache import WordCache
-from tests.minutes.conftest import writer  # noqa: F401
+from tests.minutes.conftest import model, writer  # noqa: F401
 
 PLAIN = ("--speakers", "none", "--ranker", "longest", "--ratio", 1, "--formats", "md,transcript")
 ALL = (*PLAIN, "--transcribe", "all")
@@ -84,7 +84,7 @@ def test_what_was_struck_never_comes_back(workspace, hear, first):
     workspace.summarize(*first)
     start, end, _ = said(workspace, 3)
     assert workspace.run("edit", "a", "--remove", f"{start}-{end}") == 0
-    for more in ((), glossary(workspace, "item => point"), ("--force",)):
+    for more in ((), glossary(workspace, "item => point"), ("--force", "--glossary=none")):
         assert workspace.summarize(*ALL, *more) == 0
         assert "secret2" in said(workspace, 2)[2] and "secret4" in said(workspace, 4)[2]
         assert not said(workspace, 3)
@@ -122,9 +122,22 @@ def test_minutes_outlast_a_second_hearing_and_the_writer_reads_it(workspace, hea
     assert [each["text"] for each in workspace.summary("a")["minutes"]["points"]] == ["An item."]
 
     for _ in range(2):
-        workspace.summarize(*ALL, "--writer", writer.url, "--force")
+        workspace.summarize(*ALL, "--writer", writer.url, "--force", "--glossary=none")
     assert len(writer.requests) == 2
     assert "Delay chiselled item p3x." in writer.requests[1]["messages"][1]["content"]
+
+
+@pytest.mark.parametrize("writing", [(), ("--writer", "local")])
+def test_a_promise_that_was_misheard_is_not_listed(workspace, hear, model, writing):  # noqa: F811
+    options = ("--speakers", "none", "--transcribe", "all", *writing)
+    model["task in"] = ["Send the budget report on Friday."]
+    hear("I'll send the budget report on Friday, p{}x.")
+    workspace.summarize(*options, "--accurate-model", "none")
+    assert workspace.summary("a")["actions"]
+    hear("That is the budget report of Friday, p{}x.", "turbo")
+    for later in (options, ("--speakers", "none", *writing)):
+        assert workspace.summarize(*later) == 0
+        assert not workspace.summary("a")["actions"]
 
 
 def test_a_digests_file_quotes_the_second_hearing_of_unchosen_lines(workspace, hear, tmp_path):
@@ -153,10 +166,12 @@ def test_a_glossary_respells_a_transcript_and_its_search_until_it_is_dropped(
     assert workspace.run("edit", "a", "--pin", 3) == 0
     capsys.readouterr()
     assert workspace.run("search", '"Li banana"') == 0 and "item" in capsys.readouterr().out
-    workspace.summarize(*terms)
-    assert workspace.counts["up_to_date"] == 1
-
+    workspace.add_table("b.csv", word="ana")
     workspace.summarize()
+    assert workspace.counts["up_to_date"] == 1 and "Ana Li" in workspace.table("b")["text"][0]
+
+    workspace.summarize("--glossary", "none")
+    assert b"Nethermind" not in (workspace.output / "prosum-archive.json").read_bytes()
     assert workspace.table("a")["text"][0].startswith("The Ana Li's ana banana")
 
 

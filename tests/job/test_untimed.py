@@ -26,6 +26,7 @@ def test_a_transcript_with_no_times_cites_its_lines(workspace, capsys):
     assert "[`line 6`]" in page.partition("## Decisions")[2].partition("\n- ")[2][:12]
     assert "<time>line 9</time>" in files["report.html"].decode()
     assert "0:" not in page and "summary.vtt" not in files
+    assert "chosen from" not in (workspace.output / "index.html").read_text()
     archive = prosum.Archive(workspace.output)
     [action] = archive.actions()
     assert (action.place, action.owner, action.due) == ("line 9", "Ben", "by Friday")

@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from prosum.transforms.minutes.local import drafting, models, questions, runtime
 from tests.job.conftest import SAMPLE, speech, workspace  # noqa: F401
 
 
@@ -89,3 +90,35 @@ def call(workspace):  # noqa: F811
     """The synthetic demo meeting's transcript."""
     shutil.copy(SAMPLE / "sample.vtt", workspace.path("call.vtt"))
     return workspace
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """Answers by the first phrase that the latest excerpt holds."""
+
+    class Scripted(dict):
+        asked = ()
+        doubted = ()
+
+        def chance(self, speech, sentence):
+            return float(not any(phrase in sentence for phrase in self.doubted))
+
+        def handle_chat_completions(self, request):
+            turns = [message["content"] for message in request["messages"]]
+            is_again = turns[-1].startswith("That is not")
+            question = turns[-3] if is_again else turns[-1]
+            self.asked += (turns[-1],)
+            fits = (answers for phrase, answers in self.items() if phrase in question)
+            answers = next(fits, [questions.NOTHING])
+            text = answers[-1] if is_again or turns[0] == questions.SORT else answers[0]
+            likeliest = [{"top_logprobs": [{"token": text, "logprob": 0}]}]
+            choice = {"message": {"content": text}, "finish_reason": "stop"}
+            choice["logprobs"] = {"content": likeliest}
+            return {"choices": [choice], "timings": {"prompt_n": 10, "predicted_n": 2}}
+
+    scripted = Scripted({"Minutes:": ["It was on the launch. It moves. That is all."]})
+    monkeypatch.setattr(runtime, "_engine", lambda _: scripted)
+    monkeypatch.setattr(models, "file_of", lambda _: "model.gguf")
+    monkeypatch.setattr(drafting, "judge", lambda: scripted)
+    monkeypatch.setattr(models, "judges_folder", lambda: "judge")
+    return scripted

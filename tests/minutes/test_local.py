@@ -2,7 +2,7 @@
 
 import pytest
 
-from prosum.transforms.minutes.local import models, questions, runtime
+from prosum.transforms.minutes.local import drafting, entailment
 from tests.job.test_untimed import TALK
 
 LOCAL = ("--writer", "local")
@@ -14,32 +14,6 @@ Jonas: Ich schicke die Anmeldung bis Freitag an die Messeleitung.
 Katrin: Vielleicht sollten wir auch ein neues Plakat drucken.
 Jonas: Das weiß ich nicht.
 """
-
-
-@pytest.fixture
-def model(monkeypatch):
-    """Answers by the first phrase that the latest excerpt holds."""
-
-    class Scripted(dict):
-        asked = ()
-
-        def handle_chat_completions(self, request):
-            turns = [message["content"] for message in request["messages"]]
-            is_again = turns[-1].startswith("That is not")
-            question = turns[-3] if is_again else turns[-1]
-            self.asked += (turns[-1],)
-            fits = (answers for phrase, answers in self.items() if phrase in question)
-            answers = next(fits, [questions.NOTHING])
-            text = answers[-1] if is_again or turns[0] == questions.SORT else answers[0]
-            likeliest = [{"top_logprobs": [{"token": text, "logprob": 0}]}]
-            choice = {"message": {"content": text}, "finish_reason": "stop"}
-            choice["logprobs"] = {"content": likeliest}
-            return {"choices": [choice], "timings": {"prompt_n": 10, "predicted_n": 2}}
-
-    scripted = Scripted({"Minutes:": ["It was on the launch. It moves. That is all."]})
-    monkeypatch.setattr(runtime, "_engine", lambda _: scripted)
-    monkeypatch.setattr(models, "file_of", lambda _: "model.gguf")
-    return scripted
 
 
 def listed(workspace, id="sync"):
@@ -71,7 +45,6 @@ def test_the_ranker_gives_the_kind_and_owner_and_the_model_the_words(workspace, 
     "answer",
     [
         "Move the launch to June.",
-        "Do not move the launch to April.",
         "Get a new quote for the roof.",
         "",
     ],
@@ -86,13 +59,39 @@ def test_a_line_that_was_not_said_is_asked_for_again_and_then_quoted(workspace, 
     assert action == ("Send the new plan to the board.", True)
 
 
-def test_a_dropped_not_is_caught(workspace, model):
-    workspace.path("sync.txt").write_text(TALK.replace("tests found", "tests have not found"))
-    model["in the checkout, and they will take a month to mend.\n\nShorten."] = [
-        "Tests found two faults in the checkout."
-    ]
+def test_a_clause_that_does_not_follow_is_left_out(workspace, model):
+    workspace.path("sync.txt").write_text(TALK)
+    model["two faults"] = ["Tests are a month; found two faults in the checkout, a month to mend."]
+    model.doubted = ["Tests are"]
     workspace.summarize(*LOCAL)
-    assert [is_written for text, is_written in listed(workspace) if "two faults" in text] == [False]
+    assert ("Found two faults in the checkout, a month to mend.", True) in listed(workspace)
+
+
+def test_a_point_that_fails_gives_way_to_the_next(workspace, model):
+    rooms = "kitchen garden cellar attic garage library pantry".split()
+    said = "{}: The builders have painted the {} in the colour that the owners chose last spring."
+    lines = [said.format(("Ana", "Ben")[n % 2], room) for n, room in enumerate(rooms)]
+    workspace.path("sync.txt").write_text("\n".join(lines))
+    model.update({room: [f"The builders painted the {room}."] for room in rooms})
+    model.doubted = ["kitchen", "pantry"]
+    workspace.summarize(*LOCAL)
+    assert listed(workspace) == [(model[room][0], True) for room in rooms[1:-1]]
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize(
+    "said, written, holds",
+    [
+        ("The tests found two faults in the checkout.", "Tests found two checkout faults.", True),
+        ("The tests have not found faults in the checkout.", "Tests found faults.", False),
+        ("We've decided to move the launch to April.", "Do not move the launch to April.", False),
+        ("We are hoping to fix the roof by Friday.", "The roof is fixed.", False),
+        ("Ana owes Ben the report. " * 150, "Ben owes Ana the report.", False),
+    ],
+    ids=range(5),
+)
+def test_the_real_judge_tells_what_follows(said, written, holds):
+    assert (entailment.judge().chance(said, written) >= drafting._BORNE_OUT) == holds
 
 
 def test_a_decision_that_is_changed_stands_in_its_final_form(workspace, model):

@@ -85,6 +85,13 @@ def _call(folder: Path) -> Call:
     return Call(read_transcript(source), published)
 
 
+def published_text(folder: Path) -> str:
+    notes = json.loads((folder / "notes.json").read_text("utf-8"))
+    lists = {"decision": notes.get("decisions", ()), "action": notes.get("action_items", ())}
+    lists["highlight"] = [each for own in notes.get("highlights", {}).values() for each in own]
+    return " ".join(note[field] for field, own in lists.items() for note in own)
+
+
 def read_calls(folder: str, test: bool = False) -> list[Call]:
     """`folder` holds SERIES/CALL/transcript.vtt and notes.json."""
     found = sorted(path.parent for path in Path(folder).resolve().glob("*/*/notes.json"))

@@ -115,6 +115,8 @@ def _read_row(status: str, meeting_id: str, record: File) -> Document | None:
     known = {**document, "id": meeting_id, "status": status, "record_version": record.version}
     if document.get("speakers_found"):
         known["people_version"] = Matches.of(document).people
+    if document.get("lines"):  # a transcript with no times, whose length is only a guess
+        known |= dict.fromkeys(("seconds", "summary_seconds", "shown_seconds"))
     return {name: known.get(name) for name in _SCHEMA.names}
 
 

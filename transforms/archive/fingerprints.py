@@ -70,8 +70,7 @@ def settings_described(described: Document, model: bytes | None = None) -> Setti
     [budget] = (Budget(unit, described[unit]) for unit in get_args(Unit) if unit in described)
     values = {field.name: described.get(field.name, field.default) for field in fields(Settings)}
     lists = {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
-    whole = values["glossary"] if isinstance(values["glossary"], dict) else asdict(Glossary())
-    values["glossary"] = Glossary(tuple(whole["terms"]), tuple(map(tuple, whole["pairs"])))
+    values["glossary"] = Glossary.stored(values["glossary"])
     return Settings(**{**values, **lists, "budget": budget, "model": model})
 
 

@@ -1,11 +1,12 @@
 """Where things are in an output folder, and the versioned JSON that describes them."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from prosum.transforms import outputs, storage
 from prosum.transforms.core.errors import UsageError
+from prosum.transforms.core.settings import Glossary
 from prosum.transforms.core.version import FORMAT_VERSION
 
 MARKER = "prosum-archive.json"
@@ -67,9 +68,14 @@ class Folder:
                 f"{self.root} is not an output folder: name the --output of `prosum summarize`"
             )
 
-    def mark(self) -> None:
-        if read_document(self.path(MARKER)) is None:
-            write_document(self.path(MARKER), {})
+    def mark(self, glossary: Glossary = Glossary()) -> None:
+        """With the glossary, so that a later run need not be given it."""
+        marked = encode_document({"glossary": asdict(glossary)} if glossary.terms else {})
+        if storage.read_if_present(self.path(MARKER)) != marked:
+            storage.write_bytes(self.path(MARKER), marked)
+
+    def glossary(self) -> Glossary:
+        return Glossary.stored((read_document(self.path(MARKER)) or {}).get("glossary"))
 
 
 def encode_document(document: Document) -> bytes:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:  # it imports FFmpeg, which the parent may never need
 CPU_LIMIT = 30.0  # seconds for half a minute of sound, which takes about 0.02 s
 SILENCE_LIMIT = 300.0  # seconds on the clock, for a child that is stopped or starved
 _REREAD_LIMIT = 8  # times the file's size, without any sound to show for it
+_WINDOWS_FAULTS = 0xC0000000  # exit statuses from here up are its crashes
 _CRASHES = {"SIGSEGV", "SIGBUS", "SIGABRT", "SIGFPE", "SIGILL", "SIGTRAP"}
 
 
@@ -124,12 +125,12 @@ def _hang(file: File) -> InputError:
 
 
 def _cause_of_death(status: int, file: File) -> Exception:
-    if status > 0:  # not a signal, but Python giving up, as when an import fails
+    if 0 < status < _WINDOWS_FAULTS:  # not a signal, but Python giving up, as when an import fails
         return DecoderFault(f"the decoder ended with status {status}; its output says why")
     name = next((known.name for known in signal.Signals if known == -status), f"status {status}")
     if name == "SIGPROF":
         return _hang(file)
-    if name in _CRASHES:
+    if name in _CRASHES or status > 0:
         return InputError(
             f"{file.path}: the decoder crashes on this file ({name}), which is probably damaged"
         )

@@ -4,6 +4,9 @@ import logging
 import os
 import shutil
 import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -11,9 +14,11 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
+from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.reporting import log
 
 _CONVERSION = 1  # raise when a converter's output changes
+_in_turn = threading.Lock()
 
 
 class Published(NamedTuple):
@@ -21,7 +26,7 @@ class Published(NamedTuple):
     revision: str
     files: tuple[str, ...]
     megabytes: int
-    converter: str  # a module of `transforms` with `convert(published, folder)`
+    converter: str = ""  # a module of `transforms` with `convert(published, folder)`
 
 
 class _Bar(tqdm):
@@ -36,6 +41,17 @@ def library(name: str) -> ModuleType:
     """One that imports the hub's client, which is slow and reads its settings just then."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     return import_module(name)
+
+
+@contextmanager
+def fetching(what: str, advice: str = "") -> Iterator[None]:
+    """One thread at a time, and any failure is put in a line."""
+    try:
+        with _in_turn:
+            yield
+    except Exception as error:  # the hub's client passes on those of its HTTP library
+        cause = str(error).strip().partition("\n")[0]
+        raise UsageError(f"cannot download {what} from Hugging Face ({cause}){advice}") from error
 
 
 def download(repository: str, name: str, revision: str | None = None) -> str:

@@ -41,6 +41,12 @@ class Glossary:
     terms: tuple[str, ...] = ()  # as they are to be spelled; the right side of each pair too
     pairs: tuple[tuple[str, str], ...] = ()  # what is misheard, and what is right
 
+    @classmethod
+    def stored(cls, value: object) -> "Glossary":
+        """From its fields as JSON has them. Anything else, such as its digest, gives none."""
+        whole = value if isinstance(value, dict) else {}
+        return cls(tuple(whole.get("terms", ())), tuple(map(tuple, whole.get("pairs", ()))))
+
 
 @dataclass(frozen=True)
 class Settings:

@@ -1,7 +1,6 @@
 """The steps from a measured meeting to its summary."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from prosum.transforms.summary.composing import compose
 from prosum.transforms.summary.corrections import corrected, revised
 from prosum.transforms.summary.quality import score_summary
 from prosum.transforms.summary.records import Summary
+from prosum.transforms.summary.rejudging import judged_anew
 from prosum.transforms.summary.revising import revise
 from prosum.transforms.summary.widening import narrowed, widened
 from prosum.transforms.summary.writer import Writer
@@ -47,7 +47,11 @@ class Rank(Step[Meeting, Choice]):
     settings: Settings
 
     def process(self, meeting: Meeting) -> Choice:
-        return choose(meeting, self.settings)
+        choice = choose(meeting, self.settings)
+        if self.settings.transcribe or not (meeting.added_text and meeting.revisions):
+            return choice
+        # An earlier run heard it again, and those words stay.
+        return replace(choice, ranking=judged_anew(meeting, choice.ranking, self.settings)[1])
 
 
 class RecognizeChosen(Recognizing[Choice, Choice]):
@@ -95,11 +99,18 @@ class HearAgain(Spread[Choice, Choice]):
         if not choice.meeting.added_text:
             return choice
         known = again.cache_for(choice.meeting, self.settings, self.cache)
-        listed = self._shown(replace(choice, wanted=np.zeros_like(choice.wanted)))
-        choice = self._judged_anew(self._revised(choice, known, parts), listed)
-        # In its better words, an outcome may need the line before it. Those are few.
-        more = [] if choice.unheard else list(map(self.work, self.split(choice, known)))
-        return self._revised(choice, known, more) if more else choice
+        choice = self._revised(choice, known, parts)
+
+        def hear_more(meeting: Meeting, ranking: Ranking) -> Meeting:
+            """The lines that this adds are few, so they are heard right here."""
+            nonlocal choice
+            choice = replace(choice, meeting=meeting, ranking=ranking)
+            more = [] if choice.unheard else list(map(self.work, self.split(choice, known)))
+            choice = self._revised(choice, known, more) if more else choice
+            return choice.meeting
+
+        judged_anew(choice.meeting, choice.ranking, self.settings, hear_more)
+        return choice
 
     def _shown(self, choice: Choice) -> Mask:
         """As first heard, unless this run has revised it: the same whatever ran before."""
@@ -116,22 +127,6 @@ class HearAgain(Spread[Choice, Choice]):
             is_revised=True,
             unheard=failure and f"Some lines keep the fast recognizer's words: {failure}",
         )
-
-    def _judged_anew(self, choice: Choice, listed: Mask) -> Choice:
-        """A misheard word can make a promise of a remark, so what was listed is judged again."""
-        meeting, ranking = choice.meeting, choice.ranking
-        pairs = zip(listed, revised(meeting).utterances, meeting.utterances, strict=True)
-        lines = tuple(now if is_listed else was for is_listed, now, was in pairs)
-        if self.settings.writes or meeting.written or lines == meeting.utterances:
-            return choice
-        anew = rank(replace(meeting, utterances=lines), self.settings)
-        chances: dict[str, Any] = {
-            name: np.where(listed, now, was)
-            for name in ("decision_scores", "action_scores", "noted_scores")
-            if (was := getattr(ranking, name)) is not None
-            and (now := getattr(anew, name)) is not None
-        }
-        return replace(choice, ranking=replace(ranking, **chances))
 
 
 @dataclass

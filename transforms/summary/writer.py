@@ -9,12 +9,13 @@ from prosum.transforms.core.settings import Settings
 from prosum.transforms.minutes.checking import Checker, terms_in
 from prosum.transforms.minutes.drafting import Drafter, Line, shortlist
 from prosum.transforms.minutes.local import models
-from prosum.transforms.minutes.local.drafting import LocalDrafter
-from prosum.transforms.minutes.local.passages import Passage, passages
+from prosum.transforms.minutes.local.drafting import LocalDrafter, Passage
 from prosum.transforms.minutes.local.runtime import Model
 from prosum.transforms.minutes.server import Server
+from prosum.transforms.summary.corrections import revised
 from prosum.transforms.summary.display import tidy
 from prosum.transforms.summary.outcomes import find_outcomes
+from prosum.transforms.summary.passages import passages
 from prosum.transforms.summary.promises import stating_sentence
 from prosum.transforms.summary.sections import section_codes
 from prosum.transforms.text.language import is_english
@@ -36,7 +37,7 @@ class Writer:
             self.rows = shortlist(meeting, ranking, settings.writer_reads)
             return
         self.asked = Model(settings.writer_model)
-        lists = zip(("decision", "action"), find_outcomes(meeting, ranking), strict=True)
+        lists = zip(("decision", "action"), find_outcomes(revised(meeting), ranking), strict=True)
         outcomes = [Line(kind, q.indices, None, q.owner, q.due) for kind, own in lists for q in own]
         self._sorts = ranking.decision_scores is None or np.isnan(ranking.decision_scores).all()
         self._passages = passages(meeting, ranking, outcomes, settings.writer_reads)
@@ -68,5 +69,7 @@ class Writer:
 
 def _stated(passage: Passage, meeting: Meeting) -> Passage:
     """With the sentence that states its outcome, to which the model is pointed."""
+    if passage.quoted.kind == "point":
+        return passage
     said = " ".join(meeting.utterances[row].text or "" for row in passage.quoted.cites)
     return passage._replace(quoted=passage.quoted._replace(text=stating_sentence(said)))

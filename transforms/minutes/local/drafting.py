@@ -1,9 +1,11 @@
 """Minutes from a small model. The ranker says where and what kind, and the model only shortens."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, groupby, islice
+from typing import NamedTuple
 
 import regex
+from rapidfuzz import fuzz
 
 from prosum.transforms.core.records import Meeting
 from prosum.transforms.core.wording import plain
@@ -12,11 +14,10 @@ from prosum.transforms.minutes import prompts
 from prosum.transforms.minutes.checking import Checker, terms_in
 from prosum.transforms.minutes.drafting import Line, words_to_write
 from prosum.transforms.minutes.local import questions
-from prosum.transforms.minutes.local.passages import QUESTION_MARKS, Passage
+from prosum.transforms.minutes.local.entailment import judge
 from prosum.transforms.minutes.local.runtime import Model
-from prosum.transforms.text.english import NEGATIONS
 from prosum.transforms.text.language import is_english, stem
-from prosum.transforms.text.sentences import split_sentences
+from prosum.transforms.text.sentences import ends_sentence, sentence_starts, split_sentences
 from prosum.transforms.text.terms import content_words
 
 _LINE_TOKENS, _OVERVIEW_TOKENS = 90, 90
@@ -24,11 +25,21 @@ _MOST_CHARACTERS = 1200  # of an excerpt, since one line may be a whole speech
 # In words:
 _IN_A_LINE, _MOST_WORDS, _FOR_OVERVIEW, _IN_A_FRAGMENT = 20, 340, 130, 5
 _IN_A_REPLY = 3  # a longer one may itself be what settles the matter
-_FEWEST_IN_A_POINT, _DENIAL_REACH = 10, 6
-_FEWEST_POINTS = 5
+_FEWEST_IN_A_POINT = 10
+_FEWEST_POINTS, _MOST_POINTS_TRIED = 5, 24
 _LEAST_COPIED = 0.7  # of a line's words
+_STANDS_ALONE = 4  # terms in a clause
 _SURE = 0.7  # the least chance of an outcome that only the model finds
-_DENIALS = NEGATIONS | {"no", "nothing", "without", "didn't", "haven't", "hasn't", "wasn't"}
+# The judge thinks well of anything in the speaker's own words, so only near certainty tells.
+_BORNE_OUT = 0.99
+QUESTION_MARKS = ("?", "？", "؟")
+
+
+class Passage(NamedTuple):
+    rows: range
+    # What stands in the minutes if nothing that the model writes holds up. Its text is the
+    # sentences that a point rests on, or the one that states an outcome.
+    quoted: Line
 
 
 class LocalDrafter:
@@ -41,6 +52,7 @@ class LocalDrafter:
         # Where no language stands out, the likeliest is English.
         named = self._language.title() if self._language != "english" else "the speaker's language"
         is_told = own or is_english(meeting.tokens)
+        self._is_judged = not own and is_english(meeting.tokens)
         self._closing = "" if is_told else questions.IN_LANGUAGE.format(named)
 
     def draft(self, passages: Sequence[Passage], sorts: bool) -> tuple[str | None, list[Line]]:
@@ -51,12 +63,20 @@ class LocalDrafter:
         with self._model.primed(self._opening):
             outcomes = [self._line(each) for each in passages if each.quoted.kind != "point"]
             lines = list(self._final(sorted(filter(None, outcomes), key=_place)))
-            count = len(lines) + _FEWEST_POINTS
-            words = min(words_to_write(self._meeting), _MOST_WORDS)
-            for passage in filter(self._is_point, passages):
-                if len(lines) < count or sum(map(self._size, lines)) + _IN_A_LINE <= words:
-                    lines += filter(None, [self._line(passage)])
-            return self._overview(lines), sorted(lines, key=_place)
+            points = self._points(filter(self._is_point, passages), sum(map(self._size, lines)))
+            return self._overview(points, lines), sorted(points + lines, key=_place)
+
+    def _points(self, passages: Iterable[Passage], used: int) -> list[Line]:
+        """One that fails gives way to the next. It is quoted only if there would be too few."""
+        room = min(words_to_write(self._meeting), _MOST_WORDS) - used - _IN_A_LINE
+        written: list[Line] = []
+        failed: list[Line] = []
+        for passage in islice(passages, _MOST_POINTS_TRIED):
+            if len(written) >= _FEWEST_POINTS and sum(map(self._size, written)) > room:
+                break
+            if line := self._line(passage):
+                (written if line.text else failed).append(line)
+        return written + failed[: max(_FEWEST_POINTS - len(written), 0)]
 
     def _is_point(self, passage: Passage) -> bool:
         words = self._meeting.word_counts[passage.rows].sum()
@@ -93,10 +113,8 @@ class LocalDrafter:
         """Asked for twice at most. A point that says nothing is left out."""
         rows, quoted = passage
         excerpt = self._excerpt(rows)
-        *sentences, last = split_sentences(excerpt) or [""]
-        has_fragment = sentences and len(split_words(last)) <= _IN_A_FRAGMENT
-        if has_fragment and quoted.kind == "point" and not self._closing:
-            excerpt = excerpt.removesuffix(last).strip()  # it begins what is not in the passage
+        if quoted.kind == "point":
+            excerpt = _like(quoted.text or "", excerpt)
         stating = _harmless(quoted.text or self._excerpt(quoted.cites))
         asked = questions.to_shorten(quoted.kind, excerpt, stating) + self._closing
         if terms := terms_in(excerpt, self._checker.terms):
@@ -107,6 +125,7 @@ class LocalDrafter:
             text = " ".join(filter(self._tells, split_sentences(answer)))
             if answer and not text:
                 return None if quoted.kind == "point" else quoted._replace(text=None)
+            text = self._borne_out(text, excerpt)
             cites = self._cited(text, passage)
             missing = self._checker.unsupported(text, cites)
             if text and not missing and (self._own or self._is_faithful(text, excerpt, quoted)):
@@ -118,24 +137,27 @@ class LocalDrafter:
     def _tells(self, sentence: str) -> bool:
         return not sentence.endswith(QUESTION_MARKS) and len(self._stems(sentence)) > 1
 
+    def _borne_out(self, text: str, speech: str) -> str:
+        """Less each clause that does not follow from the speech."""
+        if not self._is_judged:
+            return text
+        kept: list[str] = []
+        clauses = [each for sentence in split_sentences(text) for each in sentence.split("; ")]
+        for place, clause in enumerate(filter(None, clauses)):
+            is_clear = kept or not place or len(self._stems(clause)) >= _STANDS_ALONE
+            if is_clear and judge().chance(speech, f"{clause.rstrip('.')}.") >= _BORNE_OUT:
+                kept.append(clause)
+        if len(kept) in (0, len(clauses)):
+            return text if kept else ""
+        joined = " ".join(each if ends_sentence(each) else f"{each};" for each in kept)
+        return regex.sub(r"(?<=^|\. )\p{Ll}+\b", lambda m: m[0].title(), joined.rstrip(";.") + ".")
+
     def _is_faithful(self, text: str, excerpt: str, quoted: Line) -> bool:
-        """Its words are mostly the speaker's, and it neither drops nor adds a "not"."""
+        """Its words are mostly the speaker's, and an outcome's are about that outcome."""
         own, said = self._stems(text), self._stems(excerpt)
         stated = self._stems(self._excerpt(quoted.cites)) if quoted.kind != "point" else set()
-        if not own or len(own & said) < _LEAST_COPIED * len(own) or (stated and not own & stated):
-            return False
-        if _DENIALS.isdisjoint(tokens(text)):
-            return own & said <= self._by_denial(excerpt, 2)[0]
-        denied = self._by_denial(text, _DENIAL_REACH)[1] & said
-        return not denied or not denied.isdisjoint(self._by_denial(excerpt, _DENIAL_REACH)[1])
-
-    def _by_denial(self, text: str, reach: int) -> tuple[set[str], set[str]]:
-        """The stems that are out of a denial's reach, and those within it."""
-        words = tokens(text)
-        apart: tuple[list[str], list[str]] = ([], [])
-        for at, word in enumerate(words):
-            apart[not _DENIALS.isdisjoint(words[max(at - reach, 0) : at])].append(word)
-        return self._stems(" ".join(apart[0])), self._stems(" ".join(apart[1]))
+        is_copied = len(own & said) >= _LEAST_COPIED * max(len(own), 1)
+        return is_copied and (not stated or not own.isdisjoint(stated))
 
     def _cited(self, text: str, passage: Passage) -> tuple[int, ...]:
         """From the first to the last of the fewest rows that hold its words."""
@@ -164,25 +186,37 @@ class LocalDrafter:
                     outdated.add(earlier)
         return (line for line in outcomes if line not in outdated)
 
-    def _overview(self, lines: Sequence[Line]) -> str | None:
-        """From the decisions and the best points."""
+    def _overview(self, points: list[Line], outcomes: list[Line]) -> str | None:
+        """From the best points and the decisions."""
         texts: list[str] = []
-        for line in lines:
-            if line.text and line.kind != "action" and len(" ".join(texts).split()) < _FOR_OVERVIEW:
+        for line in points:
+            if line.text and len(" ".join(texts).split()) < _FOR_OVERVIEW:
                 texts.append(line.text)
+        texts += [line.text for line in outcomes if line.text and line.kind == "decision"]
         if not texts:
             return None
         asked = questions.OVERVIEW.format("\n".join(texts))
         asked += self._closing or questions.OPENING * (not self._own)
         answer = plain(self._model.answer([*self._opening, asked], _OVERVIEW_TOKENS))
-        overview = " ".join(split_sentences(answer)[:2])
-        rows = [row for line in lines for row in line.cites]
+        subjects, result, *_ = *split_sentences(answer), ""
+        overview = f"{subjects} {self._borne_out(result, ' '.join(texts))}".strip()
+        rows = [row for line in (*points, *outcomes) for row in line.cites]
         return None if self._checker.unsupported(overview, rows) else overview or None
 
 
 def _harmless(speech: str) -> str:
     """The model's control words are in angle brackets, and speech must not hold one."""
     return regex.sub("[<>]", " ", speech)[-_MOST_CHARACTERS:]
+
+
+def _like(wanted: str, speech: str) -> str:
+    """The sentences that are wanted, though a second hearing or an edit has changed some words."""
+    span = fuzz.partial_ratio_alignment(wanted, speech) if len(wanted) < len(speech) else None
+    if not span:
+        return speech
+    edges = [0, *sentence_starts(speech), len(speech)]
+    start, end = (min(edges, key=lambda e: abs(e - at)) for at in (span.dest_start, span.dest_end))
+    return speech[start:end].strip() or speech
 
 
 def _place(line: Line) -> tuple[int, ...]:

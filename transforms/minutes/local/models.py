@@ -1,7 +1,6 @@
 """Which model `--writer local` runs, and where its file is."""
 
 import os
-import threading
 
 from prosum.transforms.core import hub
 from prosum.transforms.core.errors import UsageError
@@ -9,7 +8,6 @@ from prosum.transforms.core.hub import Published
 
 DEFAULT = "HuggingFaceTB/SmolLM3-3B"
 FILE = "model.gguf"
-_fetching = threading.Lock()
 
 
 def _smol(name: str, revision: str, megabytes: int, *weights: str) -> Published:
@@ -27,6 +25,14 @@ PINNED = {
         _smol("SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac", 271),
     )
 }
+
+
+JUDGE = Published(
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    ("tokenizer.json", "model.safetensors"),
+    378,
+)
 
 
 def title_of(name: str | None) -> str:
@@ -49,13 +55,16 @@ def file_of(name: str | None) -> str:
             f"--writer-model {name} is no file, no OWNER/REPOSITORY/FILE.gguf on Hugging Face, "
             f"and none of {', '.join(PINNED)}"
         )
-    try:
-        with _fetching:
-            if is_on_hub:
-                return hub.download("/".join(parts[:2]), parts[2])
-            if not (folder := hub.converted_folder(title_of(name), PINNED[name])).is_dir():
-                hub.convert(PINNED[name], folder)
-            return str(folder / FILE)
-    except Exception as error:  # the hub's client passes on those of its HTTP library
-        cause = str(error).strip().partition("\n")[0]
-        raise UsageError(f"cannot download {name} from Hugging Face ({cause})") from error
+    with hub.fetching(name):
+        if is_on_hub:
+            return hub.download("/".join(parts[:2]), parts[2])
+        if not (folder := hub.converted_folder(title_of(name), PINNED[name])).is_dir():
+            hub.convert(PINNED[name], folder)
+        return str(folder / FILE)
+
+
+def judges_folder() -> str:
+    """Of the model that checks each English line."""
+    with hub.fetching(JUDGE.repository):
+        paths = [hub.download(JUDGE.repository, name, JUDGE.revision) for name in JUDGE.files]
+    return os.path.dirname(paths[0])

@@ -1,16 +1,11 @@
 """The speech models on Hugging Face, at pinned revisions."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from prosum.transforms.core.errors import UsageError
-from prosum.transforms.core.hub import Published, convert, converted_folder, library
+from prosum.transforms.core.hub import Published, convert, converted_folder, fetching, library
 from prosum.transforms.core.reporting import log
 from prosum.transforms.core.wording import command
-
-_converting = threading.Lock()
 
 
 def _whisper(size: str, revision: str, megabytes: int) -> Published:
@@ -37,7 +32,10 @@ PINNED = {
 
 def fetched(name: str) -> str:
     """The model's folder. The hub is asked only for what is not yet on this machine."""
-    with _converting, _explaining(name):
+    advice = (
+        f"; {command('fetch', name)} gets it ahead of time, and --asr-model also takes a folder"
+    )
+    with fetching(f"the speech model {name}", advice):
         if name in PINNED and (folder := converted_folder(name, PINNED[name])).is_dir():
             return str(folder)
         if name != "moonshine" and (cached := _in_faster_whispers_cache(name)):
@@ -55,15 +53,3 @@ def _in_faster_whispers_cache(name: str) -> str | None:
         if Path(folder, "model.bin").is_file():
             return folder
     return None
-
-
-@contextmanager
-def _explaining(name: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # the hub's client passes on those of its HTTP library
-        cause = str(error).strip().partition("\n")[0]
-        raise UsageError(
-            f"cannot download the speech model {name} from Hugging Face ({cause}); "
-            f"{command('fetch', name)} gets it ahead of time, and --asr-model also takes a folder"
-        ) from error

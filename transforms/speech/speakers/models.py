@@ -63,11 +63,5 @@ def _downloaded(name: str) -> str:
             f"--speaker-model {name} is neither a file nor one of: {', '.join(NAMES)}, "
             "hf:OWNER/REPOSITORY/FILE"
         )
-    try:
+    with hub.fetching(f"the voice model {name}", "; --speaker-model also takes a file"):
         return hub.download("/".join(parts[:2]), parts[2])
-    except Exception as error:  # the hub's client passes on those of its HTTP library
-        cause = str(error).strip().partition("\n")[0]
-        raise UsageError(
-            f"cannot download the voice model {name} from Hugging Face ({cause}); "
-            "--speaker-model also takes a file"
-        ) from error
