@@ -125,13 +125,24 @@ class LocalDrafter:
             text = " ".join(filter(self._tells, split_sentences(answer)))
             if answer and not text:
                 return None if quoted.kind == "point" else quoted._replace(text=None)
-            text = self._borne_out(text, excerpt)
-            cites = self._cited(text, passage)
-            missing = self._checker.unsupported(text, cites)
+            missing = self._checker.unsupported(text, self._cited(text, passage))
             if text and not missing and (self._own or self._is_faithful(text, excerpt, quoted)):
-                return quoted._replace(cites=cites, text=text)
+                return self._judged(text, excerpt, passage)
             named = f": nobody said {', '.join(missing)}" * bool(missing)
             turns += [answer, questions.AGAIN.format(named) + self._closing]
+        return quoted._replace(text=None)
+
+    def _judged(self, text: str, excerpt: str, passage: Passage) -> Line:
+        """The model is not asked again for what the judge doubts, as it would only repeat it."""
+        quoted, kept = passage.quoted, self._borne_out(text, excerpt)
+        cites = self._cited(kept, passage)
+        is_enough = len(self._stems(kept)) >= _STANDS_ALONE
+        if kept == text or (
+            is_enough
+            and self._is_faithful(kept, excerpt, quoted)
+            and not self._checker.unsupported(kept, cites)
+        ):
+            return quoted._replace(cites=cites, text=kept)
         return quoted._replace(text=None)
 
     def _tells(self, sentence: str) -> bool:
