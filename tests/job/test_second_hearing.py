@@ -33,11 +33,11 @@ def hear(workspace, monkeypatch):
     workspace.add_recording("a.wav", seconds=20)
     (source,) = discover([str(workspace.inputs)]).sources
 
-    def store(sentence, model=None):
-        folder, hearing = str(workspace.output / "cache"), "again" if model else "words"
-        cache = WordCache(folder, source, Settings(asr_model=model), hearing=hearing)
+    def store(sentence, name=None):
+        folder, hearing = str(workspace.output / "cache"), "again" if name else "words"
+        cache = WordCache(folder, source, Settings(asr_model=name), hearing=hearing)
         texts = [
-            word if model else f" {word}" for n in range(10) for word in sentence.format(n).split()
+            word if name else f" {word}" for n in range(10) for word in sentence.format(n).split()
         ]
         cache.heard(MIX).words = [Word(n / 2, n / 2 + 0.4, text) for n, text in enumerate(texts)]
         cache.heard(MIX).times = np.array([[0.0, 30]])

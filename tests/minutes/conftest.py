@@ -100,7 +100,7 @@ def model(monkeypatch):
         asked = ()
         doubted = ()
 
-        def chance(self, speech, sentence):
+        def chance(self, said, sentence):
             return float(not any(phrase in sentence for phrase in self.doubted))
 
         def handle_chat_completions(self, request):

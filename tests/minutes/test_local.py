@@ -78,6 +78,21 @@ def test_a_point_that_fails_gives_way_to_the_next(workspace, model):
     assert listed(workspace) == [(model[room][0], True) for room in rooms[1:-1]]
 
 
+def test_the_model_is_given_only_the_richest_sentences_of_a_long_line(workspace, model):
+    news = "The Orion import on staging is now much faster than the Orion import was in spring."
+    chatter = "Well, so I do not know, and I think you would say so too. " * 25
+    rows = f'start,end,speaker,text\n0,100,Ana,"{news} {chatter}"\n100,101,Ben,Good.\n'
+    workspace.path("sync.csv").write_text(rows)
+    workspace.summarize(*LOCAL)
+    assert f"{news}\n\nShorten." in model.asked
+
+
+@pytest.mark.parametrize("text", ["Is it?", "It is so, and it was so, and it is not.", "好的。"])
+def test_talk_with_nothing_to_write_is_no_failure(workspace, model, text):
+    workspace.path("a.csv").write_text(f'start,end,text\n0,2,"{text}"\n2,4,"{text}"', "utf-8")
+    assert workspace.summarize(*LOCAL) == 0
+
+
 @pytest.mark.heavy
 @pytest.mark.parametrize(
     "said, written, holds",

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -90,7 +90,8 @@ def _richest(meeting: Meeting, ranking: Ranking, taken: list[int]) -> Iterator[_
     said = [_terms(tokens(each.text)) for each in stretches]
     held = [sorted({columns[s] for s in map(stem, own) if s in columns}) for own in said]
     ends = np.cumsum([0, *map(len, held)])
-    holds = csr_array((np.ones(ends[-1]), sum(held, []), ends), (len(held), len(columns)))
+    places = np.fromiter(chain.from_iterable(held), int)
+    holds = csr_array((np.ones(len(places)), places, ends), (len(held), len(columns)))
     firsts, stops = np.array([(each.rows.start, each.rows.stop) for each in stretches]).T
     standing = _standing(ranking)
     appeal = np.sqrt([standing[each.rows].mean() + 0.3 for each in stretches])

@@ -88,14 +88,15 @@ class LocalDrafter:
     def _stems(self, text: str) -> set[str]:
         return {stem(word, self._language) for word in content_words(tokens(text))}
 
-    def _excerpt(self, rows: Sequence[int]) -> str:
+    def _excerpt(self, rows: Sequence[int], wanted: str | None = None) -> str:
         """Without names, which so small a model would give to the wrong words."""
         said = (self._meeting.utterances[row] for row in rows)
         turns = (
             plain(" ".join(line.text or "" for line in lines))
             for _, lines in groupby(said, lambda line: line.speaker)
         )
-        return _harmless("\n- ".join(turns))
+        speech = "\n- ".join(turns)
+        return _harmless(_like(wanted, speech) if wanted else speech)
 
     def _sorted(self, passage: Passage) -> Passage:
         rows, counts = passage.rows, self._meeting.word_counts
@@ -112,9 +113,7 @@ class LocalDrafter:
     def _line(self, passage: Passage) -> Line | None:
         """Asked for twice at most. A point that says nothing is left out."""
         rows, quoted = passage
-        excerpt = self._excerpt(rows)
-        if quoted.kind == "point":
-            excerpt = _like(quoted.text or "", excerpt)
+        excerpt = self._excerpt(rows, quoted.text if quoted.kind == "point" else None)
         stating = _harmless(quoted.text or self._excerpt(quoted.cites))
         asked = questions.to_shorten(quoted.kind, excerpt, stating) + self._closing
         if terms := terms_in(excerpt, self._checker.terms):
