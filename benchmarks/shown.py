@@ -36,6 +36,7 @@ from prosum.transforms.speech.recognition.models import ACCURATE, folder_of
 from prosum.transforms.text.english import FILLERS
 from prosum.transforms.utterances.sentences import sentences_of
 
+_READERS_OF_TERMS = 8
 _READERS_BESIDE_PEER = slice(8, 16)
 _RECORDINGS = ("call", "meeting", "voices", "de", "es", "fr", "pt")
 _SPOKEN = {
@@ -133,7 +134,7 @@ def beside_peer(folder: Path, *names: str) -> None:
 
 
 def with_glossary(folder: Path, model: str = ACCURATE) -> None:
-    """The terms are the words of all readers that CMUdict lacks.
+    """The terms are the words of all readers that CMUdict lacks, so that many are never said.
 
     The lines in which one is said are heard again.
     """
@@ -142,7 +143,7 @@ def with_glossary(folder: Path, model: str = ACCURATE) -> None:
     ordinary, readers = set(cmudict.words()), _readers()
     everything = (word for reader in readers for word in scored(reader.read_text()))
     terms = {bare for word in everything if (bare := word.removesuffix("'s")) not in ordinary}
-    path, text = _joined(readers, folder / "readers.flac")
+    path, text = _joined(readers[:_READERS_OF_TERMS], folder / "readers.flac")
     plain = Settings(speakers="none", asr_language="en", accurate_model=model)
     steered = replace(plain, glossary=Glossary(tuple(sorted(map(str.capitalize, terms)))))
     cache = str(folder / "cache")

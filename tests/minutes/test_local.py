@@ -134,6 +134,13 @@ def test_in_another_language_the_model_finds_the_outcomes(workspace, model):
     assert model.asked[-1].endswith("Write in German.")
 
 
+def test_a_bare_confirmation_is_quoted_with_what_it_confirms(workspace, model):
+    workspace.path("de.txt").write_text(GERMAN.replace("drucken.", "drucken. Das ist entschieden."))
+    model["entschieden"] = ["Nothing.", "Decision"]
+    workspace.summarize(*LOCAL)
+    assert "Plakat drucken" in workspace.summary("de")["decisions"][0]["text"]
+
+
 @pytest.mark.parametrize("name", ["gpt-9", "missing/file.gguf", __file__])
 def test_a_wrong_model_stops_the_run_before_it_starts(call, name, capsys):
     assert call.summarize(*LOCAL, "--writer-model", name) == 2

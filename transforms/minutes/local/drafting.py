@@ -107,7 +107,9 @@ class LocalDrafter:
             if chances[answer] >= _SURE:
                 owner = self._meeting.utterances[rows.start].speaker if kind == "action" else None
                 lead_in = range(max(rows.start - 1, 0), rows.stop)
-                return Passage(lead_in, Line(kind, tuple(rows), None, owner))
+                # "That is settled" says nothing without the sentence before it.
+                cites = lead_in if counts[rows].sum() <= _IN_A_FRAGMENT else rows
+                return Passage(lead_in, Line(kind, tuple(cites), None, owner))
         return passage
 
     def _line(self, passage: Passage) -> Line | None:

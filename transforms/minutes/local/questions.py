@@ -63,8 +63,9 @@ OVERVIEW = """\
 Minutes:
 {}
 
-In one sentence, name the main subjects of this meeting. In a second, give its main result."""
-OPENING = " Begin with “The meeting covered”."
+In one sentence, name the main subjects of this meeting."""
+# Only for English: in another language, the answer would come with English labels.
+OPENING = " In a second, give its main result. Begin with “The meeting covered”."
 REPLACES = """\
 Earlier decision: {}
 Later decision: {}
