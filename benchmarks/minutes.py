@@ -18,8 +18,7 @@ from rouge_score.rouge_scorer import RougeScorer
 from prosum.transforms.core.records import Meeting
 from prosum.transforms.core.settings import Settings
 from prosum.transforms.minutes.local import questions
-from prosum.transforms.minutes.local.entailment import judge
-from prosum.transforms.minutes.local.runtime import Model
+from prosum.transforms.minutes.local.runtime import Model, judge
 from prosum.transforms.summary.composing import compose
 from prosum.transforms.summary.steps import choose
 from prosum.transforms.summary.writer import Writer

@@ -2,7 +2,7 @@
 
 import pytest
 
-from prosum.transforms.minutes.local import drafting, entailment
+from prosum.transforms.minutes.local import drafting, runtime
 from tests.job.test_untimed import TALK
 
 LOCAL = ("--writer", "local")
@@ -106,7 +106,7 @@ def test_talk_with_nothing_to_write_is_no_failure(workspace, model, text):
     ids=range(5),
 )
 def test_the_real_judge_tells_what_follows(said, written, holds):
-    assert (entailment.judge().chance(said, written) >= drafting._BORNE_OUT) == holds
+    assert (runtime.judge().chance(said, written) >= drafting._BORNE_OUT) == holds
 
 
 def test_a_decision_that_is_changed_stands_in_its_final_form(workspace, model):

@@ -6,7 +6,6 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from prosum.transforms.core.records import Floats, Meeting, Ranking
 from prosum.transforms.core.words import tokens
@@ -89,9 +88,8 @@ def _richest(meeting: Meeting, ranking: Ranking, taken: list[int]) -> Iterator[_
     worth = sigmoid(np.array(list(signs.values())) @ TERM_WEIGHTS)
     said = [_terms(tokens(each.text)) for each in stretches]
     held = [sorted({columns[s] for s in map(stem, own) if s in columns}) for own in said]
-    ends = np.cumsum([0, *map(len, held)])
+    holders = np.repeat(np.arange(len(held)), list(map(len, held)))
     places = np.fromiter(chain.from_iterable(held), int)
-    holds = csr_array((np.ones(len(places)), places, ends), (len(held), len(columns)))
     firsts, stops = np.array([(each.rows.start, each.rows.stop) for each in stretches]).T
     standing = _standing(ranking)
     appeal = np.sqrt([standing[each.rows].mean() + 0.3 for each in stretches])
@@ -99,7 +97,7 @@ def _richest(meeting: Meeting, ranking: Ranking, taken: list[int]) -> Iterator[_
     for row in taken:
         appeal[(firsts <= row) & (row < stops)] = 0
     for _ in range(_MOST_POINTS):
-        values = holds @ worth * appeal
+        values = np.bincount(holders, worth[places], len(held)) * appeal
         if not values[best := int(values.argmax())]:
             return
         yield stretches[best]

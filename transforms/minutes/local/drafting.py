@@ -14,8 +14,7 @@ from prosum.transforms.minutes import prompts
 from prosum.transforms.minutes.checking import Checker, terms_in
 from prosum.transforms.minutes.drafting import Line, words_to_write
 from prosum.transforms.minutes.local import questions
-from prosum.transforms.minutes.local.entailment import judge
-from prosum.transforms.minutes.local.runtime import Model
+from prosum.transforms.minutes.local.runtime import Model, judge
 from prosum.transforms.text.language import is_english, stem
 from prosum.transforms.text.sentences import ends_sentence, sentence_starts, split_sentences
 from prosum.transforms.text.terms import content_words

@@ -1,27 +1,16 @@
 """Whether speech bears out a sentence, by a DeBERTa model that was trained to tell just that."""
 
 import os
-from functools import cache
 
 import numpy as np
 from safetensors import safe_open
 from scipy.special import erf, softmax
 from tokenizers import Tokenizer
 
-from prosum.transforms.core.errors import TransientError, UsageError
 from prosum.transforms.core.records import Indices
-from prosum.transforms.minutes.local.models import judges_folder
 
 _HEADS, _LAYERS, _ENTAILED = 12, 12, 0
 _BUCKETS, _MOST_PIECES = 256, 512
-
-
-@cache
-def judge() -> "Judge":
-    try:
-        return Judge(judges_folder())
-    except UsageError as error:
-        raise TransientError(f"the model cannot be loaded: {error}") from error
 
 
 class Judge:

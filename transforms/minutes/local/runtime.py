@@ -8,13 +8,17 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from itertools import cycle
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from prosum.transforms.core.errors import TransientError, UsageError
 from prosum.transforms.core.process import cores
-from prosum.transforms.minutes.local.models import file_of
+from prosum.transforms.minutes.local.models import file_of, judges_folder
+
+if TYPE_CHECKING:
+    from prosum.transforms.minutes.local.entailment import Judge
 
 _CONTEXT = 4096  # tokens
 _in_use = threading.Lock()  # the model has a thread for each core
@@ -45,6 +49,16 @@ def _load(path: str) -> Any:
     with TemporaryDirectory(prefix="prosum-", ignore_cleanup_errors=True) as folder:
         options.hostnames = [os.path.join(folder, "writer.sock")]
         return xllamacpp.Server(options)
+
+
+@cache
+def judge() -> "Judge":
+    from prosum.transforms.minutes.local.entailment import Judge  # its libraries are slow to import
+
+    try:
+        return Judge(judges_folder())
+    except UsageError as error:
+        raise TransientError(f"the model cannot be loaded: {error}") from error
 
 
 @dataclass
