@@ -67,6 +67,16 @@ def test_a_clause_that_does_not_follow_is_left_out(workspace, model):
     assert ("Found two faults in the checkout, a month to mend.", True) in listed(workspace)
 
 
+def test_a_point_does_not_repeat_an_outcome(workspace, model):
+    workspace.path("sync.txt").write_text(TALK)
+    model["decision in"] = ["Two faults in the checkout: move the launch to April."]
+    model["two faults"] = ["Two faults in the checkout."]
+    workspace.summarize(*LOCAL)
+    assert [line for line in listed(workspace) if "faults" in line[0]] == [
+        (*model["decision in"], True)
+    ]
+
+
 def test_a_point_that_fails_gives_way_to_the_next(workspace, model):
     rooms = "kitchen garden cellar attic garage library pantry".split()
     said = "{}: The builders have painted the {} in the colour that the owners chose last spring."

@@ -63,6 +63,8 @@ class LocalDrafter:
             outcomes = [self._line(each) for each in passages if each.quoted.kind != "point"]
             lines = list(self._final(sorted(filter(None, outcomes), key=_place)))
             points = self._points(filter(self._is_point, passages), sum(map(self._size, lines)))
+            told = [self._stems(line.text) for line in lines if line.text]
+            points = [p for p in points if not p.text or not _is_in(self._stems(p.text), told)]
             return self._overview(points, lines), sorted(points + lines, key=_place)
 
     def _points(self, passages: Iterable[Passage], used: int) -> list[Line]:
@@ -228,6 +230,11 @@ def _like(wanted: str, speech: str) -> str:
     edges = [0, *sentence_starts(speech), len(speech)]
     start, end = (min(edges, key=lambda e: abs(e - at)) for at in (span.dest_start, span.dest_end))
     return speech[start:end].strip() or speech
+
+
+def _is_in(stems: set[str], outcomes: list[set[str]]) -> bool:
+    """An outcome's line may hold what led to it, which is then no point of its own."""
+    return any(stems <= each for each in outcomes)
 
 
 def _place(line: Line) -> tuple[int, ...]:
