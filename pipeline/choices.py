@@ -112,8 +112,10 @@ def _accurate_model(options: Options) -> str | None:
 
 
 def _glossary(path: Path | None, archive: Folder | None) -> Glossary:
-    if path is None or path == "none":
-        return archive.glossary() if archive and not path else Glossary()
+    if path is None:
+        return archive.glossary() if archive else Glossary()
+    if path == "none":
+        return Glossary()
     if not (file := storage.stat(storage.absolute(os.fspath(path)))):
         raise UsageError(f"--glossary {path}: no such file")
     return glossary.parse(read_document(file).text, os.fspath(path))

@@ -50,9 +50,9 @@ class LocalDrafter:
         self._opening += [questions.OWN.format(own), questions.AGREED] if own else []
         # Where no language stands out, the likeliest is English.
         named = self._language.title() if self._language != "english" else "the speaker's language"
-        is_told = own or is_english(meeting.tokens)
-        self._is_judged = not own and is_english(meeting.tokens)
-        self._closing = "" if is_told else questions.IN_LANGUAGE.format(named)
+        english = is_english(meeting.tokens)
+        self._is_judged = english and not own
+        self._closing = "" if english or own else questions.IN_LANGUAGE.format(named)
 
     def draft(self, passages: Sequence[Passage], sorts: bool) -> tuple[str | None, list[Line]]:
         """If it `sorts`, the model is first asked which of the passages hold outcomes."""

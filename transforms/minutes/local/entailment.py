@@ -28,19 +28,20 @@ class Judge:
         """That the sentence follows from the speech."""
         pieces = self._tokenizer.encode(speech, sentence).ids
         states = self._norm("embeddings", self._pieces[pieces].astype(np.float32))
+        buckets = _buckets(len(pieces))
         for layer in range(_LAYERS):
-            name = f"encoder.layer.{layer}"
-            states = self._added(f"{name}.attention.output", self._attended(layer, states), states)
+            name, attended = f"encoder.layer.{layer}", self._attended(layer, states, buckets)
+            states = self._added(f"{name}.attention.output", attended, states)
             inner = _gelu(self._linear(f"{name}.intermediate.dense", states))
             states = self._added(f"{name}.output", inner, states)
         pooled = _gelu(self._linear("pooler.dense", states[0]))
         return float(softmax(self._linear("classifier", pooled))[_ENTAILED])
 
-    def _attended(self, layer: int, states: np.ndarray) -> np.ndarray:
+    def _attended(self, layer: int, states: np.ndarray, buckets: Indices) -> np.ndarray:
         """Content to content, content to distance, and distance to content (He et al. 2021)."""
         query, key, value = self._split(layer, states, "query", "key", "value")
         by_query, by_key = (each.swapaxes(1, 2) for each in self._places[layer])
-        buckets, rows = _buckets(len(states)), np.arange(len(states))
+        rows = np.arange(len(states))
         scores = query @ key.swapaxes(1, 2)
         scores += (query @ by_key)[:, rows[:, None], buckets] + (key @ by_query)[:, rows, buckets]
         mixed = softmax(scores / (3 * query.shape[2]) ** 0.5, axis=2) @ value
