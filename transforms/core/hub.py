@@ -18,6 +18,7 @@ from prosum.transforms.core.errors import UsageError
 from prosum.transforms.core.reporting import log
 
 _CONVERSION = 1  # raise when a converter's output changes
+_LONGEST_WAIT = 24 * 3600  # seconds
 _in_turn = threading.Lock()
 
 
@@ -40,6 +41,10 @@ class _Bar(tqdm):
 def library(name: str) -> ModuleType:
     """One that imports the hub's client, which is slow and reads its settings just then."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    # Some mirrors' setups ask for a wait of decades, which overflows the HTTP client's timer.
+    settings = import_module("huggingface_hub.constants")
+    for wait in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):
+        setattr(settings, wait, min(getattr(settings, wait), _LONGEST_WAIT))
     return import_module(name)
 
 
