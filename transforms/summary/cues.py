@@ -19,8 +19,6 @@ POINTS_BACK = regex.compile(
     r"the same$|that way)\b|"
     r"\bthat's (?:agreed|decided|settled|the)\b"
 )
-# At the start of a sentence, these mostly do too.
-POINTERS = frozenset("it it's this that that's they they're these those".split())
 ASKS = regex.compile(r"\b(?:(?:can|could|will|would) you|shall we|what if|how about|why don't)\b")
 PROPOSES = regex.compile(r"\b(?:let's|(?:shall|should) we|we should|i (?:propose|suggest))\b")
 DECIDED = regex.compile(

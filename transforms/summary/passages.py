@@ -2,33 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
 
 from prosum.transforms.core.records import Floats, Meeting, Ranking
 from prosum.transforms.core.words import tokens
 from prosum.transforms.minutes.drafting import Line, words_to_read
-from prosum.transforms.minutes.local.drafting import QUESTION_MARKS, Passage
+from prosum.transforms.minutes.local.drafting import Passage
+from prosum.transforms.ranking.neural.grading import grade
 from prosum.transforms.ranking.neural.network import sigmoid
-from prosum.transforms.summary import cues
-from prosum.transforms.text.language import stem
-from prosum.transforms.text.sentences import ends_clause, ends_sentence, split_sentences
+from prosum.transforms.ranking.ordering import by_score
+from prosum.transforms.summary.statements import Statement, statements
+from prosum.transforms.text.language import is_english, stem
 from prosum.transforms.text.terms import content_words, idf_of
 
-# In words:
-_FEWEST, _MOST, _OVERHEAD, _OPENING = 4, 55, 14, 3
-_BEFORE_OUTCOME = 30
-_MOST_POINTS = 60
-_REPEATED = 0.7  # what a term is still worth once a line has it
+_OVERHEAD, _BEFORE_OUTCOME = 8, 30  # words
+_MOST_POINTS, _MOST_GRADED = 60, 300
+_REPEATED = 0.6  # what a term is still worth once a line has it
 # The log odds that published notes use a term, by `python -m training.terms`.
 TERM_WEIGHTS = np.array([2.33, 0.76, 0.16, 0.12, 2.04, -0.86])
-
-
-class _Stretch(NamedTuple):
-    rows: range
-    text: str
 
 
 def passages(
@@ -79,61 +72,40 @@ def _terms(words: list[str]) -> list[str]:
     return content_words(words) + [word for word in words if word.isdigit()]
 
 
-def _richest(meeting: Meeting, ranking: Ranking, taken: list[int]) -> Iterator[_Stretch]:
-    """By the terms that each adds to the minutes for its length. No two share a row."""
-    stretches, signs = list(_stretches(meeting)), term_signs(meeting, ranking)
-    if not stretches or not signs:
+def _richest(meeting: Meeting, ranking: Ranking, taken: list[int]) -> Iterator[Statement]:
+    """By their grades, and the terms that each adds for its length. No two share a row."""
+    found, signs = list(statements(meeting)), term_signs(meeting, ranking)
+    if not found or not signs:
         return
     columns = {term: column for column, term in enumerate(signs)}
     worth = sigmoid(np.array(list(signs.values())) @ TERM_WEIGHTS)
-    said = [_terms(tokens(each.text)) for each in stretches]
-    held = [sorted({columns[s] for s in map(stem, own) if s in columns}) for own in said]
+
+    def columns_of(words: list[str]) -> list[int]:
+        return sorted({columns[term] for term in map(stem, _terms(words)) if term in columns})
+
+    said = [tokens(each.text) for each in found]
+    held = list(map(columns_of, said))
     holders = np.repeat(np.arange(len(held)), list(map(len, held)))
     places = np.fromiter(chain.from_iterable(held), int)
-    firsts, stops = np.array([(each.rows.start, each.rows.stop) for each in stretches]).T
-    standing = _standing(ranking)
-    appeal = np.sqrt([standing[each.rows].mean() + 0.3 for each in stretches])
-    appeal /= np.array(list(map(len, said))) + _OVERHEAD / 2
+    firsts, stops = np.array([(each.rows.start, each.rows.stop) for each in found]).T
+    appeal = 1 / (np.array(list(map(len, said))) + _OVERHEAD)
     for row in taken:
         appeal[(firsts <= row) & (row < stops)] = 0
+    worth[columns_of([word for row in taken for word in meeting.tokens[row]])] *= _REPEATED
+
+    def values() -> Floats:
+        return np.bincount(holders, worth[places], len(held)) * appeal
+
+    if is_english(meeting.tokens):
+        order = by_score(values())
+        appeal[order[_MOST_GRADED:]] = 0
+        appeal[order[:_MOST_GRADED]] *= np.exp([grade(said[at]) for at in order[:_MOST_GRADED]])
+    else:
+        standing = _standing(ranking)
+        appeal *= np.sqrt([standing[each.rows].mean() + 0.3 for each in found])
     for _ in range(_MOST_POINTS):
-        values = np.bincount(holders, worth[places], len(held)) * appeal
-        if not values[best := int(values.argmax())]:
+        if not values()[best := int(values().argmax())]:
             return
-        yield stretches[best]
+        yield found[best]
         worth[held[best]] *= _REPEATED
         appeal[(firsts < stops[best]) & (firsts[best] < stops)] = 0
-
-
-def _stretches(meeting: Meeting) -> Iterator[_Stretch]:
-    """Runs of whole statements. A small model mixes up speakers, so each is within one turn."""
-    for _, rows in groupby(range(len(meeting)), meeting.speaker_codes.__getitem__):
-        sentences = list(_sentences(meeting, list(rows)))
-        for first, opening in enumerate(sentences):
-            if cues.POINTERS.intersection(tokens(opening.text)[:_OPENING]):
-                continue
-            text = ""
-            for last in sentences[first : first + _MOST]:
-                size = len(tokens(text := f"{text} {last.text}".strip()))
-                if last.text.endswith(QUESTION_MARKS) or (size > _MOST and last is not opening):
-                    break
-                if size >= _FEWEST:
-                    yield _Stretch(range(opening.rows.start, last.rows.stop), text)
-
-
-def _sentences(meeting: Meeting, turn: list[int]) -> Iterator[_Stretch]:
-    """Captions cut them anywhere, and a recognizer's stop before a small letter is none."""
-    whole = None
-    for row in turn:
-        for text in filter(None, split_sentences(meeting.utterances[row].text or "")):
-            if whole and len(tokens(whole.text)) < _MOST and _runs_on(whole.text, text):
-                whole = _Stretch(range(whole.rows.start, row + 1), f"{whole.text} {text}")
-                continue
-            yield from filter(None, [whole])
-            whole = _Stretch(range(row, row + 1), text)
-    yield from filter(None, [whole])
-
-
-def _runs_on(text: str, following: str) -> bool:
-    is_open = text.endswith("…") or (ends_clause(text) and not ends_sentence(text))
-    return is_open or following[:1].islower()

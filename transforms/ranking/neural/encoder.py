@@ -9,7 +9,13 @@ import numpy as np
 from prosum.transforms.core.onnx import session
 from prosum.transforms.core.process import cores
 from prosum.transforms.core.records import Floats, Indices, Mask, Meeting
-from prosum.transforms.ranking.neural.windows import ASSETS, CONTEXT, WordPieces, windows_of
+from prosum.transforms.ranking.neural.windows import (
+    ASSETS,
+    CONTEXT,
+    WordPieces,
+    lone_window,
+    windows_of,
+)
 
 ENCODER = str(ASSETS / "encoder.onnx")
 OUTPUTS = ("importance", "decision", "action")
@@ -35,6 +41,12 @@ def read(meeting: Meeting, encoder: str = ENCODER) -> Reading:
     logits, vectors = np.hsplit(sums / np.maximum(counts, 1)[:, None], [len(OUTPUTS)])
     logits[counts == 0] = _NOTHING_SAID
     return Reading(logits, vectors, counts > 0)
+
+
+def read_alone(tokens: list[str]) -> Floats:
+    """The logits and the vector of these words, out of their context."""
+    _, sums, counts = _pooled(session(ENCODER), lone_window(tokens))
+    return sums[0] / counts[0]
 
 
 def _pooled(encoder: Any, window: WordPieces) -> tuple[Indices, Floats, Floats]:

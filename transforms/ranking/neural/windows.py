@@ -38,14 +38,24 @@ def _pieces(word: str) -> list[int]:
     return _tokenizer().encode(word.replace("'", " "), add_special_tokens=False).ids
 
 
+def _fluent(tokens: list[str]) -> list[str]:
+    return [word for word, _ in groupby(token for token in tokens if token not in FILLERS)]
+
+
+def lone_window(tokens: list[str]) -> WordPieces:
+    """These words as one utterance, with no talk around them."""
+    own = [piece for word in (_NEW_SPEAKER, *_fluent(tokens)) for piece in _pieces(word)]
+    pieces = np.array([_tokenizer().token_to_id("[CLS]"), *own][:WINDOW], dtype=np.int64)
+    return WordPieces(pieces, np.zeros_like(pieces))
+
+
 def _stream(meeting: Meeting) -> WordPieces:
     speaker = None
     pieces: list[int] = []
     rows: list[int] = []
     is_under = np.append(False, meeting.ends[1:] < np.maximum.accumulate(meeting.ends)[:-1])
     for row, (utterance, tokens) in enumerate(zip(meeting.utterances, meeting.tokens, strict=True)):
-        words = [word for word, _ in groupby(token for token in tokens if token not in FILLERS)]
-        if len(words) <= is_under[row]:
+        if len(words := _fluent(tokens)) <= is_under[row]:
             continue
         mark = _SAME_SPEAKER if utterance.speaker == speaker else _NEW_SPEAKER
         question = "?" * (utterance.text or "").rstrip().endswith("?")

@@ -1,0 +1,1 @@
+"""The grader of statements, and the grades that it learns from."""
