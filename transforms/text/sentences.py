@@ -15,6 +15,8 @@ _ENDS_CLAUSE = regex.compile(rf"(?r)[\p{{Terminal_Punctuation}}\p{{Pd}}…]{_CLO
 _INNER_STOP = regex.compile(rf"{_STOP}{_CLOSERS}\s+(?=\S)|[。！？]{_CLOSERS}+(?=[^\s。！？])")
 _TITLE = regex.compile(r"(?r)\b(?:Mrs?|Ms|Dr|Prof|Sra?|Mme|vs|e\.g|i\.e)\.\s*")
 _MAYBE_MID_SENTENCE = regex.compile(r"(?r)(?:…|\.\.|\b(?:\p{L}|\d+|etc|Inc|Ltd|approx)\.)\s*")
+# German gives a capital to the noun after an ordinal: "am 12. Juli".
+_ORDINAL = regex.compile(r"(?ri)\b(?:(?<!\bI )am|im|vom|zu[mr]|de[mnrs]|die|das|ab) \d\d?\.\s*")
 _CAPITALIZED = regex.compile(r"\P{L}{0,3}(?!I\b)\p{Lu}(?!\p{Lu})")
 _TAIL = 16  # characters enough to hold any of the endings above
 
@@ -22,6 +24,8 @@ _TAIL = 16  # characters enough to hold any of the endings above
 def ends_sentence(text: str, following: str = "") -> bool:
     """Whether a sentence ends with this text. After "U.S." or "…", what follows decides."""
     if text[-1:].isalnum() or not _ENDS_SENTENCE.match(text) or _TITLE.match(text):
+        return False
+    if following and _ORDINAL.match(text):
         return False
     return not (following[:1].islower() and _MAYBE_MID_SENTENCE.match(text))
 
