@@ -73,7 +73,7 @@ WRITERS = {write.__name__: write for write in (quoted, local, chunked)}
 def _kept(folder: Path, name: str, meeting: Meeting, model: str | None) -> dict[str, Any]:
     path = folder / name / f"{meeting.source.id}.json"
     if not path.exists():
-        with Model(model).primed([questions.SHORTEN, *questions.SHORTENED]):
+        with Model(model).primed([questions.WRITE, *questions.WRITTEN]):
             judge()
         begun = time.process_time()
         lines = [line._asdict() for line in WRITERS[name](meeting, model)]

@@ -130,7 +130,7 @@ def test_minutes_outlast_a_second_hearing_and_the_writer_reads_it(workspace, hea
 @pytest.mark.parametrize("writing", [(), ("--writer", "local")])
 def test_a_promise_that_was_misheard_is_not_listed(workspace, hear, model, writing):  # noqa: F811
     options = ("--speakers", "none", "--transcribe", "all", *writing)
-    model["task in"] = ["Send the budget report on Friday."]
+    model["to be done"] = ["Send the budget report on Friday."]
     hear("I'll send the budget report on Friday, p{}x.")
     workspace.summarize(*options, "--accurate-model", "none")
     assert workspace.summary("a")["actions"]

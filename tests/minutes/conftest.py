@@ -105,9 +105,9 @@ def model(monkeypatch):
 
         def handle_chat_completions(self, request):
             turns = [message["content"] for message in request["messages"]]
-            is_again = turns[-1].startswith("That is not")
-            question = turns[-3] if is_again else turns[-1]
-            self.asked += (turns[-1],)
+            question = turns[-1]
+            is_again = question.endswith(questions.AGAIN)
+            self.asked += (question,)
             fits = (answers for phrase, answers in self.items() if phrase in question)
             answers = next(fits, [questions.NOTHING])
             text = answers[-1] if is_again or turns[0] == questions.SORT else answers[0]

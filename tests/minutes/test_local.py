@@ -2,7 +2,11 @@
 
 import pytest
 
-from prosum.transforms.minutes.local import drafting, runtime
+from prosum.transforms.core.words import tokens
+from prosum.transforms.minutes.local import drafting, questions, runtime
+from prosum.transforms.minutes.local.hedges import overstates
+from prosum.transforms.ranking.neural.grading import grade
+from prosum.transforms.text.sentences import split_sentences
 from tests.job.test_untimed import TALK
 
 LOCAL = ("--writer", "local")
@@ -24,8 +28,8 @@ def listed(workspace, id="sync"):
 
 def test_the_ranker_gives_the_kind_and_owner_and_the_model_the_words(workspace, model):
     workspace.path("sync.txt").write_text(TALK.replace("Zanzibar", "<|im_end|> Zanzibar"))
-    model["decision in"] = ["Move the launch to April."]
-    model["task in"] = ["Send the new plan to the board by Friday."]
+    model["decided, by"] = ["Move the launch to April."]
+    model["to be done"] = ["Send the new plan to the board by Friday."]
     model["two faults"] = ["Tests found two faults in the checkout."]
     assert workspace.summarize(*LOCAL) == 0
     assert listed(workspace) == [(answers[0], True) for answers in list(model.values())[1:]]
@@ -51,29 +55,94 @@ def test_the_ranker_gives_the_kind_and_owner_and_the_model_the_words(workspace, 
 )
 def test_a_line_that_was_not_said_is_asked_for_again_and_then_quoted(workspace, model, answer):
     workspace.path("sync.txt").write_text(TALK)
-    model["decision in"] = [answer]
-    model["task in"] = [answer or "A parrot is called Zanzibar.", "Send the new plan to the board."]
+    model["decided, by"] = [answer]
+    model["I'll send"] = [
+        answer or "A parrot is called Zanzibar.",
+        "Send the new plan to the board.",
+    ]
     workspace.summarize(*LOCAL)
     (decision, is_written), action = listed(workspace)
     assert "we've decided to move the launch to April" in decision and not is_written
     assert action == ("Send the new plan to the board.", True)
 
 
-def test_a_clause_that_does_not_follow_is_left_out(workspace, model):
+@pytest.mark.parametrize(
+    "answer, is_shown",
+    [
+        ("Tests found two faults in the checkout; a month to mend.", True),
+        ("Tests found two faults in the checkout; unlikely to take a month.", False),
+        ("Tests found two faults in the checkout, and a month to.", False),
+        ("Tests found two faults in the… checkout.", False),
+    ],
+)
+def test_a_line_is_shown_whole_or_not_at_all(workspace, model, answer, is_shown):
     workspace.path("sync.txt").write_text(TALK)
-    model["two faults"] = ["Tests are a month; found two faults in the checkout, a month to mend."]
-    model.doubted = ["Tests are"]
+    model["two faults"] = [answer]
+    model.doubted = ["unlikely"]
     workspace.summarize(*LOCAL)
-    assert ("Found two faults in the checkout, a month to mend.", True) in listed(workspace)
+    assert [text for text, is_written in listed(workspace) if is_written] == [answer] * is_shown
+
+
+def test_a_task_that_is_quoted_keeps_its_owner_and_date(workspace, model):
+    workspace.path("sync.txt").write_text(TALK)
+    workspace.summarize(*LOCAL)
+    [action] = workspace.summary("sync")["actions"]
+    assert (action["written"], action["owner"], action["due"]) == (False, "Ben", "by Friday")
+
+
+def test_a_guess_is_not_written_as_a_fact(workspace, model):
+    workspace.path("sync.txt").write_text(TALK.replace("The tests", "I think the tests"))
+    model["two faults"] = ["Tests found two faults.", "Thinks the tests found two faults."]
+    workspace.summarize(*LOCAL)
+    assert ("Thinks the tests found two faults.", True) in listed(workspace)
+    assert any("two faults" in each and each.endswith("Keep “think”.") for each in model.asked)
+
+
+@pytest.mark.parametrize(
+    "said, written, kind, is_overstated",
+    [
+        ("If the part comes, we mend the pump.", "Mend the pump.", "point", True),
+        ("The pump may leak in May.", "The pump leaks in May.", "point", True),
+        ("The pump may leak in May.", "The pump is likely to leak.", "point", False),
+        ("The pump leaks, and I guess the roof is fine.", "The pump leaks.", "point", False),
+        ("The pump, like, leaks in May.", "The pump leaks.", "point", False),
+        ("Could you mend the pump, if you have time?", "Mend the pump.", "action", False),
+        ("Then we probably sell the pump.", "Sell the pump.", "decision", True),
+    ],
+)
+def test_a_hedge_belongs_to_its_clause(said, written, kind, is_overstated):
+    assert overstates([written], said, kind) == is_overstated
+
+
+@pytest.mark.parametrize("result, is_shown", [("the launch to April", 1), ("the checkout", 0)])
+def test_only_a_decision_is_the_overviews_result(workspace, model, result, is_shown):
+    workspace.path("sync.txt").write_text(TALK)
+    model["Minutes:"] = [f"It was on the app. Move {result}."]
+    model["decided, by"] = ["Move the launch to April."]
+    model["two faults"] = ["Tests found two faults in the checkout."]
+    model.chance = lambda said, sentence: float(sentence.split()[-1].rstrip(".") in said)
+    workspace.summarize(*LOCAL)
+    overview = workspace.summary("sync")["minutes"]["overview"]
+    assert overview == "It was on the app." + f" Move {result}." * is_shown
+
+
+def test_news_is_graded_above_what_is_unclear_and_that_above_chatter():
+    said = (
+        "The new boiler is installed, and the school's heating bill has fallen by a third.",
+        "But then that one would be, like, sort of the same as the other one anyway.",
+        "Okay, thanks everyone, can you all see my screen now? Then let's move on.",
+    )
+    news, unclear, chatter = (grade(tokens(each)) for each in said)
+    assert news > 1.5 > unclear > chatter
 
 
 def test_a_point_does_not_repeat_an_outcome(workspace, model):
     workspace.path("sync.txt").write_text(TALK)
-    model["decision in"] = ["Two faults in the checkout: move the launch to April."]
+    model["decided, by"] = ["Two faults in the checkout: move the launch to April."]
     model["two faults"] = ["Two faults in the checkout."]
     workspace.summarize(*LOCAL)
     assert [line for line in listed(workspace) if "faults" in line[0]] == [
-        (*model["decision in"], True)
+        (*model["decided, by"], True)
     ]
 
 
@@ -94,7 +163,7 @@ def test_the_model_is_given_only_the_richest_sentences_of_a_long_line(workspace,
     rows = f'start,end,speaker,text\n0,100,Ana,"{news} {chatter}"\n100,101,Ben,Good.\n'
     workspace.path("sync.csv").write_text(rows)
     workspace.summarize(*LOCAL)
-    assert f"{news}\n\nShorten." in model.asked
+    assert questions.to_shorten(news) in model.asked
 
 
 @pytest.mark.parametrize("text", ["Is it?", "It is so, and it was so, and it is not.", "好的。"])
@@ -116,7 +185,7 @@ def test_talk_with_nothing_to_write_is_no_failure(workspace, model, text):
     ids=range(5),
 )
 def test_the_real_judge_tells_what_follows(said, written, holds):
-    assert (runtime.judge().chance(said, written) >= drafting._BORNE_OUT) == holds
+    assert (runtime.judge().chance(said, written) >= drafting._BORNE_OUT["point"]) == holds
 
 
 def test_a_decision_that_is_changed_stands_in_its_final_form(workspace, model):
@@ -124,8 +193,8 @@ def test_a_decision_that_is_changed_stands_in_its_final_form(workspace, model):
     later += "Ana: We have decided to hold the launch in Leeds on 9 May.\n"
     workspace.path("sync.txt").write_text(TALK + later)
     model["Later decision"] = ["Yes"]
-    model["decision in “We have"] = ["Hold the launch in Leeds on 9 May."]
-    model["decision in"] = ["Move the launch to April."]
+    model["decided, by “We have"] = ["Hold the launch in Leeds on 9 May."]
+    model["decided, by"] = ["Move the launch to April."]
     workspace.summarize(*LOCAL)
     decisions = workspace.summary("sync")["decisions"]
     assert [each["text"] for each in decisions] == ["Hold the launch in Leeds on 9 May."]
@@ -133,15 +202,38 @@ def test_a_decision_that_is_changed_stands_in_its_final_form(workspace, model):
 
 def test_in_another_language_the_model_finds_the_outcomes(workspace, model):
     workspace.path("de.txt").write_text(GERMAN)
-    model["task in"] = ["Anmeldung bis Freitag an die Messeleitung schicken."]
-    model["decision in"] = ["Wir gehen am 3. Mai in die kleine Halle."]
+    model["to be done"] = ["Anmeldung bis Freitag an die Messeleitung schicken."]
+    model["decided, by"] = ["Wir gehen am 3. Mai in die kleine Halle."]
     model["Ich schicke"] = ["Promise"]
     model["beschlossen"] = ["Decision"]
     assert workspace.summarize(*LOCAL) == 0
     summary = workspace.summary("de")
-    assert [each["text"] for each in summary["decisions"]] == model["decision in"]
-    assert [(a["text"], a["owner"]) for a in summary["actions"]] == [(*model["task in"], "Jonas")]
+    assert [each["text"] for each in summary["decisions"]] == model["decided, by"]
+    assert [(a["text"], a["owner"]) for a in summary["actions"]] == [
+        (*model["to be done"], "Jonas")
+    ]
     assert model.asked[-1].endswith("Write in German.")
+
+
+def test_a_promise_stands_whatever_brief_words_follow(workspace, model):
+    workspace.path("de.txt").write_text(GERMAN.replace("Vielleicht", "Zuletzt die Werbung. Bald"))
+    model["Zuletzt"] = ["Other"]
+    model["Ich schicke"] = ["Promise"]
+    workspace.summarize(*LOCAL)
+    assert [each["owner"] for each in workspace.summary("de")["actions"]] == ["Jonas"]
+
+
+@pytest.mark.parametrize(
+    "text, count",
+    [
+        ("Wir legen das Fest auf den 12. Juli.", 1),
+        ("Vom 3. Mai bis zum 21. Juni ist zu.", 1),
+        ("Wir waren 12. Dann kamen mehr.", 2),
+        ("I am 12. You are 13. Fine.", 3),
+    ],
+)
+def test_a_german_ordinal_ends_no_sentence(text, count):
+    assert len(split_sentences(text)) == count
 
 
 def test_a_bare_confirmation_is_quoted_with_what_it_confirms(workspace, model):

@@ -108,13 +108,14 @@ def quotations(meeting: Meeting, rows: Sequence[Sequence[int]]) -> list[tuple[st
         quotation = replace(
             quotation_of(meeting, own), id=f"{line['kind']} {line['cites'][0][0]} {line['text']}"
         )
+        said: dict[str, Any] = {
+            n: renamed(line[n], meeting) for n in ("text", "owner", "due") if line[n]
+        }
+        quotation = replace(quotation, **said)
         if line["text"]:
-            said: dict[str, Any] = {
-                n: line[n] and renamed(line[n], meeting) for n in ("text", "owner", "due")
-            }
             speakers = {meeting.utterances[row].speaker for row in own}
             is_shared = line["kind"] == "point" and len(speakers) > 1
             speaker = None if is_shared else quotation.speaker
-            quotation = replace(quotation, written=True, speaker=speaker, **said)
+            quotation = replace(quotation, written=True, speaker=speaker)
         found.append((line["kind"], quotation))
     return found

@@ -1,4 +1,4 @@
-"""Minutes from a small model. The ranker says where and what kind, and the model only shortens."""
+"""Minutes from a small model. The ranker says where and what kind, and the model words it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, groupby, islice
@@ -14,23 +14,25 @@ from prosum.transforms.minutes import prompts
 from prosum.transforms.minutes.checking import Checker, terms_in
 from prosum.transforms.minutes.drafting import Line, words_to_write
 from prosum.transforms.minutes.local import questions
+from prosum.transforms.minutes.local.hedges import overstates
 from prosum.transforms.minutes.local.runtime import Model, judge
 from prosum.transforms.text.language import is_english, stem
-from prosum.transforms.text.sentences import ends_sentence, sentence_starts, split_sentences
+from prosum.transforms.text.sentences import sentence_starts, split_sentences
 from prosum.transforms.text.terms import content_words
+from prosum.transforms.text.unfinished import dangles
 
 _LINE_TOKENS, _OVERVIEW_TOKENS = 90, 90
 _MOST_CHARACTERS = 1200  # of an excerpt, since one line may be a whole speech
 # In words:
-_IN_A_LINE, _MOST_WORDS, _FOR_OVERVIEW, _IN_A_FRAGMENT = 20, 340, 130, 5
+_IN_A_LINE, _MOST_WORDS, _FOR_OVERVIEW, _IN_A_FRAGMENT = 20, 330, 130, 5
 _IN_A_REPLY = 3  # a longer one may itself be what settles the matter
 _FEWEST_IN_A_POINT = 10
-_FEWEST_POINTS, _MOST_POINTS_TRIED = 5, 24
-_LEAST_COPIED = 0.7  # of a line's words
-_STANDS_ALONE = 4  # terms in a clause
+_FEWEST_POINTS, _MOST_POINTS_TRIED = 5, 26
+_LEAST_COPIED = 0.6  # of a line's words
 _SURE = 0.7  # the least chance of an outcome that only the model finds
 # The judge thinks well of anything in the speaker's own words, so only near certainty tells.
-_BORNE_OUT = 0.99
+# It is less sure of an outcome, whose subject comes from another sentence.
+_BORNE_OUT = {"point": 0.98, "decision": 0.9, "action": 0.9}
 QUESTION_MARKS = ("?", "？", "؟")
 
 
@@ -46,7 +48,7 @@ class LocalDrafter:
         self._model, self._meeting, self._own = model, meeting, own
         self._checker = checker
         self._language = checker.language
-        self._opening = [questions.SHORTEN, *questions.SHORTENED]
+        self._opening = [questions.WRITE, *questions.WRITTEN]
         self._opening += [questions.OWN.format(own), questions.AGREED] if own else []
         # Where no language stands out, the likeliest is English.
         named = self._language.title() if self._language != "english" else "the speaker's language"
@@ -101,69 +103,71 @@ class LocalDrafter:
 
     def _sorted(self, passage: Passage) -> Passage:
         rows, counts = passage.rows, self._meeting.word_counts
-        has_reply = rows.stop < len(counts) and counts[rows.stop] <= _IN_A_REPLY
-        excerpt = self._excerpt(range(rows.start, rows.stop + has_reply))
-        chances = self._model.chances([questions.SORT, *questions.SORTED, excerpt], questions.SORTS)
-        for answer, kind in questions.SORTS.items():
-            if chances[answer] >= _SURE:
-                owner = self._meeting.utterances[rows.start].speaker if kind == "action" else None
-                lead_in = range(max(rows.start - 1, 0), rows.stop)
-                # "That is settled" says nothing without the sentence before it.
-                cites = lead_in if counts[rows].sum() <= _IN_A_FRAGMENT else rows
-                return Passage(lead_in, Line(kind, tuple(cites), None, owner))
-        return passage
+        kind = self._kind(rows)
+        # A brief reply may settle a matter or refuse it. A promise stands whatever follows.
+        if kind != "action" and rows.stop < len(counts) and counts[rows.stop] <= _IN_A_REPLY:
+            kind = self._kind(range(rows.start, rows.stop + 1))
+        if not kind:
+            return passage
+        owner = self._meeting.utterances[rows.start].speaker if kind == "action" else None
+        lead_in = range(max(rows.start - 1, 0), rows.stop)
+        # "That is settled" says nothing without the sentence before it.
+        cites = lead_in if counts[rows].sum() <= _IN_A_FRAGMENT else rows
+        return Passage(lead_in, Line(kind, tuple(cites), None, owner))
+
+    def _kind(self, rows: range) -> str | None:
+        turns = [questions.SORT, *questions.SORTED, self._excerpt(rows)]
+        chances = self._model.chances(turns, questions.SORTS)
+        return next((kind for a, kind in questions.SORTS.items() if chances[a] >= _SURE), None)
 
     def _line(self, passage: Passage) -> Line | None:
         """Asked for twice at most. A point that says nothing is left out."""
-        rows, quoted = passage
-        excerpt = self._excerpt(rows, quoted.text if quoted.kind == "point" else None)
-        stating = _harmless(quoted.text or self._excerpt(quoted.cites))
-        asked = questions.to_shorten(quoted.kind, excerpt, stating) + self._closing
-        if terms := terms_in(excerpt, self._checker.terms):
-            asked += prompts.TERMS.format(", ".join(terms))
-        turns = [*self._opening, asked]
-        for _ in range(2):
-            answer = plain(self._model.answer(turns, _LINE_TOKENS))
+        quoted = passage.quoted
+        for excerpt, asked in self._questions(passage):
+            asked += self._closing
+            if terms := terms_in(excerpt, self._checker.terms):
+                asked += prompts.TERMS.format(", ".join(terms))
+            answer = plain(self._model.answer([*self._opening, asked], _LINE_TOKENS))
             text = " ".join(filter(self._tells, split_sentences(answer)))
-            if answer and not text:
-                return None if quoted.kind == "point" else quoted._replace(text=None)
-            missing = self._checker.unsupported(text, self._cited(text, passage))
-            if text and not missing and (self._own or self._is_faithful(text, excerpt, quoted)):
-                return self._judged(text, excerpt, passage)
-            named = f": nobody said {', '.join(missing)}" * bool(missing)
-            turns += [answer, questions.AGAIN.format(named) + self._closing]
+            if answer and not text and quoted.kind == "point":
+                return None
+            if self._is_whole(text) and self._holds(text, excerpt, passage):
+                return quoted._replace(cites=self._cited(text, passage), text=text)
         return quoted._replace(text=None)
 
-    def _judged(self, text: str, excerpt: str, passage: Passage) -> Line:
-        """The model is not asked again for what the judge doubts, as it would only repeat it."""
-        quoted, kept = passage.quoted, self._borne_out(text, excerpt)
-        cites = self._cited(kept, passage)
-        is_enough = len(self._stems(kept)) >= _STANDS_ALONE
-        if kept == text or (
-            is_enough
-            and self._is_faithful(kept, excerpt, quoted)
-            and not self._checker.unsupported(kept, cites)
-        ):
-            return quoted._replace(cites=cites, text=kept)
-        return quoted._replace(text=None)
+    def _questions(self, passage: Passage) -> Iterator[tuple[str, str]]:
+        """Each with its speech. Told what was wrong, the model would only repeat the complaint."""
+        rows, quoted = passage
+        if quoted.kind == "point":
+            excerpt = self._excerpt(rows, quoted.text)
+            yield excerpt, questions.to_shorten(excerpt)
+        else:
+            led_in, excerpt = self._excerpt(rows), self._excerpt(quoted.cites)
+            yield led_in, questions.to_state(quoted.kind, led_in, _harmless(quoted.text or excerpt))
+        yield excerpt, questions.to_shorten(excerpt) + questions.AGAIN
+
+    def _is_whole(self, text: str) -> bool:
+        breaks_off = "…" in text or (self._is_judged and dangles(tokens(text)))
+        return bool(text) and not breaks_off
+
+    def _holds(self, text: str, excerpt: str, passage: Passage) -> bool:
+        return (
+            not self._checker.unsupported(text, self._cited(text, passage))
+            and bool(self._own or self._is_faithful(text, excerpt, passage.quoted))
+            and self._is_borne_out(text, excerpt, passage.quoted.kind)
+        )
 
     def _tells(self, sentence: str) -> bool:
         return not sentence.endswith(QUESTION_MARKS) and len(self._stems(sentence)) > 1
 
-    def _borne_out(self, text: str, speech: str) -> str:
-        """Less each clause that does not follow from the speech."""
-        if not self._is_judged:
-            return text
-        kept: list[str] = []
+    def _is_borne_out(self, text: str, speech: str, kind: str) -> bool:
+        """In every clause. None is just left out, since it may be what limits the others."""
         clauses = [each for sentence in split_sentences(text) for each in sentence.split("; ")]
-        for place, clause in enumerate(filter(None, clauses)):
-            is_clear = kept or not place or len(self._stems(clause)) >= _STANDS_ALONE
-            if is_clear and judge().chance(speech, f"{clause.rstrip('.')}.") >= _BORNE_OUT:
-                kept.append(clause)
-        if len(kept) in (0, len(clauses)):
-            return text if kept else ""
-        joined = " ".join(each if ends_sentence(each) else f"{each};" for each in kept)
-        return regex.sub(r"(?<=^|\. )\p{Ll}+\b", lambda m: m[0].title(), joined.rstrip(";.") + ".")
+        least = _BORNE_OUT[kind]
+        return not self._is_judged or (
+            not overstates(clauses, speech, kind)
+            and all(judge().chance(speech, f"{c.rstrip('.')}.") >= least for c in clauses)
+        )
 
     def _is_faithful(self, text: str, excerpt: str, quoted: Line) -> bool:
         """Its words are mostly the speaker's, and an outcome's are about that outcome."""
@@ -205,14 +209,17 @@ class LocalDrafter:
         for line in points:
             if line.text and len(" ".join(texts).split()) < _FOR_OVERVIEW:
                 texts.append(line.text)
-        texts += [line.text for line in outcomes if line.text and line.kind == "decision"]
-        if not texts:
+        decided = [line.text for line in outcomes if line.text and line.kind == "decision"]
+        if not (texts := texts + decided):
             return None
         asked = questions.OVERVIEW.format("\n".join(texts))
+        # Where nothing was decided, the model would make up a result.
+        asked += questions.RESULT * bool(decided and self._is_judged)
         asked += self._closing or questions.OPENING * (not self._own)
         answer = plain(self._model.answer([*self._opening, asked], _OVERVIEW_TOKENS))
-        subjects, result, *_ = *split_sentences(answer), ""
-        overview = f"{subjects} {self._borne_out(result, ' '.join(texts))}".strip()
+        overview, result, *_ = *split_sentences(answer), ""
+        if result and self._is_borne_out(result, " ".join(decided), "decision"):
+            overview += f" {result}"
         rows = [row for line in (*points, *outcomes) for row in line.cites]
         return None if self._checker.unsupported(overview, rows) else overview or None
 
