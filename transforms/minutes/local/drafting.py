@@ -212,13 +212,13 @@ class LocalDrafter:
         decided = [line.text for line in outcomes if line.text and line.kind == "decision"]
         if not (texts := texts + decided):
             return None
-        asked = questions.OVERVIEW.format("\n".join(texts))
         # Where nothing was decided, the model would make up a result.
-        asked += questions.RESULT * bool(decided and self._is_judged)
-        asked += self._closing or questions.OPENING * (not self._own)
+        subjects = questions.SUBJECTS.format(questions.RESULT * bool(decided))
+        asked = questions.OVERVIEW.format("\n".join(texts))
+        asked += subjects if self._is_judged else questions.ABOUT + self._closing
         answer = plain(self._model.answer([*self._opening, asked], _OVERVIEW_TOKENS))
         overview, result, *_ = *split_sentences(answer), ""
-        if result and self._is_borne_out(result, " ".join(decided), "decision"):
+        if result and decided and self._is_borne_out(result, " ".join(decided), "decision"):
             overview += f" {result}"
         rows = [row for line in (*points, *outcomes) for row in line.cites]
         return None if self._checker.unsupported(overview, rows) else overview or None

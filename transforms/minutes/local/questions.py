@@ -80,14 +80,14 @@ OWN = "From now on: {}"
 AGREED = "I will."
 IN_LANGUAGE = " Write in {}."
 AGAIN = " Use only the speaker's own words."
-OVERVIEW = """\
-Minutes:
-{}
-
-Write one whole sentence that names the main subjects of this meeting, at most four."""
-# Only for English: in another language, the answer would come with English labels.
+OVERVIEW = "Minutes:\n{}\n\n"
+SUBJECTS = (
+    "Write one whole sentence that names the main subjects of this meeting, at most four.{} "
+    "Begin with “The meeting covered”."
+)
 RESULT = " In a second, give its main decision."
-OPENING = " Begin with “The meeting covered”."
+# In another language, those would be answered with a list, or with English labels.
+ABOUT = "What was this meeting about? Answer with one whole sentence."
 REPLACES = """\
 Earlier decision: {}
 Later decision: {}
