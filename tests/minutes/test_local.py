@@ -67,20 +67,25 @@ def test_a_line_that_was_not_said_is_asked_for_again_and_then_quoted(workspace, 
 
 
 @pytest.mark.parametrize(
-    "answer, is_shown",
+    "ending, shown",
     [
-        ("Tests found two faults in the checkout; a month to mend.", True),
-        ("Tests found two faults in the checkout; unlikely to take a month.", False),
-        ("Tests found two faults in the checkout, and a month to.", False),
-        ("Tests found two faults in the… checkout.", False),
+        ("; a month to mend.", "; a month to mend."),
+        ("; doubted in a month.", "."),
+        (". Doubted in a month; a month to mend.", "."),
+        ("; unlikely, doubted.", None),
+        ("; doubted; but not in the checkout.", None),
+        (", and a month to.", None),
+        ("… checkout.", None),
     ],
 )
-def test_a_line_is_shown_whole_or_not_at_all(workspace, model, answer, is_shown):
+def test_a_line_ends_before_a_doubted_clause_unless_that_limits_it(workspace, model, ending, shown):
+    opening = "Tests found two faults in the checkout"
     workspace.path("sync.txt").write_text(TALK)
-    model["two faults"] = [answer]
-    model.doubted = ["unlikely"]
+    model["two faults"] = [opening + ending]
+    model.doubted = ["oubted"]
     workspace.summarize(*LOCAL)
-    assert [text for text, is_written in listed(workspace) if is_written] == [answer] * is_shown
+    written = [text for text, is_written in listed(workspace) if is_written]
+    assert written == ([opening + shown] if shown else [])
 
 
 def test_a_task_that_is_quoted_keeps_its_owner_and_date(workspace, model):
@@ -90,12 +95,12 @@ def test_a_task_that_is_quoted_keeps_its_owner_and_date(workspace, model):
     assert (action["written"], action["owner"], action["due"]) == (False, "Ben", "by Friday")
 
 
-def test_a_guess_is_not_written_as_a_fact(workspace, model):
+@pytest.mark.parametrize("opening, is_shown", [("Tests", False), ("Thinks the tests", True)])
+def test_a_guess_is_not_written_as_a_fact(workspace, model, opening, is_shown):
     workspace.path("sync.txt").write_text(TALK.replace("The tests", "I think the tests"))
-    model["two faults"] = ["Tests found two faults.", "Thinks the tests found two faults."]
+    model["two faults"] = [f"{opening} found two faults."]
     workspace.summarize(*LOCAL)
-    assert ("Thinks the tests found two faults.", True) in listed(workspace)
-    assert any("two faults" in each and each.endswith("Keep “think”.") for each in model.asked)
+    assert ((*model["two faults"], True) in listed(workspace)) == is_shown
 
 
 @pytest.mark.parametrize(
@@ -111,7 +116,7 @@ def test_a_guess_is_not_written_as_a_fact(workspace, model):
     ],
 )
 def test_a_hedge_belongs_to_its_clause(said, written, kind, is_overstated):
-    assert overstates([written], said, kind) == is_overstated
+    assert overstates(written, said, kind) == is_overstated
 
 
 @pytest.mark.parametrize("result, is_shown", [("the launch to April", 1), ("the checkout", 0)])

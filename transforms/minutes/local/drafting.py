@@ -14,7 +14,7 @@ from prosum.transforms.minutes import prompts
 from prosum.transforms.minutes.checking import Checker, terms_in
 from prosum.transforms.minutes.drafting import Line, words_to_write
 from prosum.transforms.minutes.local import questions
-from prosum.transforms.minutes.local.hedges import overstates
+from prosum.transforms.minutes.local.hedges import may_limit, overstates
 from prosum.transforms.minutes.local.runtime import Model, judge
 from prosum.transforms.text.language import is_english, stem
 from prosum.transforms.text.sentences import sentence_starts, split_sentences
@@ -27,12 +27,13 @@ _MOST_CHARACTERS = 1200  # of an excerpt, since one line may be a whole speech
 _IN_A_LINE, _MOST_WORDS, _FOR_OVERVIEW, _IN_A_FRAGMENT = 20, 330, 130, 5
 _IN_A_REPLY = 3  # a longer one may itself be what settles the matter
 _FEWEST_IN_A_POINT = 10
-_FEWEST_POINTS, _MOST_POINTS_TRIED = 5, 26
+_FEWEST_POINTS, _MOST_POINTS_TRIED = 5, 32
 _LEAST_COPIED = 0.6  # of a line's words
+_STANDS_ALONE = 4  # terms
 _SURE = 0.7  # the least chance of an outcome that only the model finds
 # The judge thinks well of anything in the speaker's own words, so only near certainty tells.
 # It is less sure of an outcome, whose subject comes from another sentence.
-_BORNE_OUT = {"point": 0.98, "decision": 0.9, "action": 0.9}
+_BORNE_OUT = {"point": 0.99, "decision": 0.9, "action": 0.9}
 QUESTION_MARKS = ("?", "？", "؟")
 
 
@@ -131,8 +132,13 @@ class LocalDrafter:
             text = " ".join(filter(self._tells, split_sentences(answer)))
             if answer and not text and quoted.kind == "point":
                 return None
-            if self._is_whole(text) and self._holds(text, excerpt, passage):
-                return quoted._replace(cites=self._cited(text, passage), text=text)
+            if not self._holds(text, excerpt, passage):
+                continue
+            kept = self._borne_out(text, excerpt, quoted.kind)
+            if self._holds(kept, excerpt, passage):
+                return quoted._replace(cites=self._cited(kept, passage), text=kept)
+            if quoted.kind == "point":  # it would only repeat what the judge doubts
+                break
         return quoted._replace(text=None)
 
     def _questions(self, passage: Passage) -> Iterator[tuple[str, str]]:
@@ -146,28 +152,28 @@ class LocalDrafter:
             yield led_in, questions.to_state(quoted.kind, led_in, _harmless(quoted.text or excerpt))
         yield excerpt, questions.to_shorten(excerpt) + questions.AGAIN
 
-    def _is_whole(self, text: str) -> bool:
-        breaks_off = "…" in text or (self._is_judged and dangles(tokens(text)))
-        return bool(text) and not breaks_off
-
     def _holds(self, text: str, excerpt: str, passage: Passage) -> bool:
-        return (
-            not self._checker.unsupported(text, self._cited(text, passage))
-            and bool(self._own or self._is_faithful(text, excerpt, passage.quoted))
-            and self._is_borne_out(text, excerpt, passage.quoted.kind)
-        )
+        breaks_off = not text or "…" in text or (self._is_judged and dangles(tokens(text)))
+        if breaks_off or self._checker.unsupported(text, self._cited(text, passage)):
+            return False
+        return bool(self._own) or self._is_faithful(text, excerpt, passage.quoted)
 
     def _tells(self, sentence: str) -> bool:
         return not sentence.endswith(QUESTION_MARKS) and len(self._stems(sentence)) > 1
 
-    def _is_borne_out(self, text: str, speech: str, kind: str) -> bool:
-        """In every clause. None is just left out, since it may be what limits the others."""
-        clauses = [each for sentence in split_sentences(text) for each in sentence.split("; ")]
-        least = _BORNE_OUT[kind]
-        return not self._is_judged or (
-            not overstates(clauses, speech, kind)
-            and all(judge().chance(speech, f"{c.rstrip('.')}.") >= least for c in clauses)
-        )
+    def _borne_out(self, text: str, speech: str, kind: str) -> str:
+        """Up to the first clause that does not follow from the speech, if that much can stand."""
+        if not self._is_judged:
+            return text
+        kept = ""
+        for clause in (each for one in split_sentences(text) for each in one.split("; ")):
+            stated, least = f"{clause.rstrip('.')}.", _BORNE_OUT[kind]
+            if overstates(clause, speech, kind) or judge().chance(speech, stated) < least:
+                is_enough = len(self._stems(kept)) >= _STANDS_ALONE
+                can_stand = kind == "point" and is_enough and not may_limit(text[len(kept) :])
+                return f"{kept.rstrip('.')}." if can_stand else ""
+            kept = text[: text.index(clause, len(kept)) + len(clause)]
+        return text
 
     def _is_faithful(self, text: str, excerpt: str, quoted: Line) -> bool:
         """Its words are mostly the speaker's, and an outcome's are about that outcome."""
@@ -218,7 +224,7 @@ class LocalDrafter:
         asked += subjects if self._is_judged else questions.ABOUT + self._closing
         answer = plain(self._model.answer([*self._opening, asked], _OVERVIEW_TOKENS))
         overview, result, *_ = *split_sentences(answer), ""
-        if result and decided and self._is_borne_out(result, " ".join(decided), "decision"):
+        if result and decided and self._borne_out(result, " ".join(decided), "decision"):
             overview += f" {result}"
         rows = [row for line in (*points, *outcomes) for row in line.cites]
         return None if self._checker.unsupported(overview, rows) else overview or None

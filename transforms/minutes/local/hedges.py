@@ -1,10 +1,9 @@
 """The English words without which a guess, a wish or a condition would read as a fact."""
 
-from collections.abc import Sequence
-
 import regex
 
 from prosum.transforms.core.words import tokens
+from prosum.transforms.text.english import NEGATIONS
 from prosum.transforms.text.language import stem
 from prosum.transforms.text.sentences import split_sentences
 from prosum.transforms.text.terms import content_words
@@ -20,6 +19,7 @@ _SOFTENERS = (
 )
 _IN_A_POINT = regex.compile(rf"\b(?:{_DOUBTS}|{_SOFTENERS})\b", regex.I)
 _IN_AN_OUTCOME = regex.compile(rf"\b(?:{_DOUBTS})\b", regex.I)
+_CONTRAST = NEGATIONS | {"no", "but", "however", "except", "only"}
 _NEXT_CLAUSE = regex.compile(r"[,…] (?=(?:and|but|so) )")
 
 
@@ -28,11 +28,16 @@ def hedges_in(text: str, kind: str) -> list[str]:
     return list(dict.fromkeys(map(str.lower, pattern.findall(text))))
 
 
-def overstates(clauses: Sequence[str], speech: str, kind: str) -> bool:
-    """Whether none has a hedge, though the spoken clause that one is most like has."""
+def overstates(clause: str, speech: str, kind: str) -> bool:
+    """Whether it has no hedge, though the spoken clause that it is most like has one."""
     spoken = [each for sentence in split_sentences(speech) for each in _NEXT_CLAUSE.split(sentence)]
-    sources = (max(spoken, key=lambda s: len(_stems(s) & _stems(each))) for each in clauses)
-    return bool(hedges_in(" ".join(sources), kind)) and not hedges_in(" ".join(clauses), "point")
+    source = max(spoken, key=lambda each: len(_stems(each) & _stems(clause)))
+    return bool(hedges_in(source, kind)) and not hedges_in(clause, "point")
+
+
+def may_limit(clause: str) -> bool:
+    """Whether the clauses beside it might claim too much without it."""
+    return bool(hedges_in(clause, "point") or _CONTRAST.intersection(tokens(clause)))
 
 
 def _stems(text: str) -> set[str]:

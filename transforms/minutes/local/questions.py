@@ -16,18 +16,14 @@ _ASK = {"decision": "What is decided, by “{}”?", "action": "What is to be do
 
 
 def to_shorten(excerpt: str) -> str:
-    return f"{excerpt}\n\nShorten to at most 18 words.{_to_keep(excerpt, 'point')}"
+    """Told to keep hedges or to be briefer, the model errs in ways that the judge lets by."""
+    return f"{excerpt}\n\nShorten."
 
 
 def to_state(kind: str, excerpt: str, stating: str) -> str:
     opening = textwrap.shorten(stating, _POINTING, placeholder="…") if " " in stating else stating
-    return f"{excerpt}\n\n{_ASK[kind].format(opening)}{_to_keep(stating, kind)}"
-
-
-def _to_keep(speech: str, kind: str) -> str:
-    """Told only in general, the model drops them."""
-    hedges = ", ".join(f"“{word}”" for word in hedges_in(speech, kind)[:_MOST_HEDGES])
-    return hedges and f" Keep {hedges}."
+    hedges = ", ".join(f"“{word}”" for word in hedges_in(stating, kind)[:_MOST_HEDGES])
+    return f"{excerpt}\n\n{_ASK[kind].format(opening)}{hedges and f' Keep {hedges}.'}"
 
 
 WRITTEN = (
@@ -59,10 +55,10 @@ WRITTEN = (
     ),
     "Look at the seating plan by Monday.",
     to_shorten(
-        "Yeah, so I would say we just drop the paper forms, because, I mean, typing them in takes "
+        "I think we could maybe just drop the paper forms, because, I mean, typing them in takes "
         "two days a month."
     ),
-    "Would drop the paper forms, because typing them in takes two days a month.",
+    "Could drop the paper forms, because typing them in takes two days a month.",
     to_state(
         "decision",
         "And the new scanner is still slow.\n- All right, then we probably send it back. Next.",
@@ -70,10 +66,10 @@ WRITTEN = (
     ),
     "Probably send the new scanner back.",
     to_shorten(
-        "So the Delta pump, I think, is the cause of the leak. I had a look yesterday, and if the "
-        "part comes, the repair should be done by, like, Friday."
+        "The Delta pump, I guess, is probably the cause of the leak. I haven't, like, checked the "
+        "valves, but hopefully the repair is done by Friday."
     ),
-    "Thinks the Delta pump causes the leak; if the part comes, repair should be done by Friday.",
+    "Delta pump is probably the cause of the leak; hopefully the repair is done by Friday.",
 )
 
 OWN = "From now on: {}"
