@@ -14,7 +14,7 @@ from benchmarks.servers import free_port
 from prosum.transforms.archive.search.stored import listed_in
 from prosum.transforms.minutes import prompts
 from prosum.transforms.minutes.local import runtime
-from prosum.transforms.minutes.local.models import file_of
+from prosum.transforms.minutes.local.models import file_of, judges_folder
 from prosum.transforms.minutes.server import Server, TooLong
 from tests.job.test_untimed import TALK
 
@@ -68,9 +68,12 @@ def test_a_local_model_writes_with_no_port_and_the_same_after_any_meeting(worksp
     workspace.path("a.txt").write_text(TALK)
     workspace.path("b.txt").write_text(TALK.replace("the launch", "the party"))
     workspace.path("c.txt").write_text(TALK)
-    listening = psutil.Process().net_connections("inet")
+    # First, since a download leaves its connection open for a while.
+    file_of(SMALLEST)
+    judges_folder()
+    before = set(psutil.Process().net_connections("inet"))
     assert workspace.summarize("--writer", "local", "--writer-model", SMALLEST) == 0
-    assert psutil.Process().net_connections("inet") == listening
+    assert set(psutil.Process().net_connections("inet")) <= before
     first, last = (workspace.summary(id) for id in "ac")
     assert first["minutes"]["model"] == "SmolLM2-135M-Instruct"
     said = [[(e["text"], e["written"]) for e in listed_in(each)] for each in (first, last)]
