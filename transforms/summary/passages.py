@@ -104,7 +104,8 @@ def _richest(meeting: Meeting, ranking: Ranking, taken: list[int]) -> Iterator[S
         standing = _standing(ranking)
         appeal *= np.sqrt([standing[each.rows].mean() + 0.3 for each in found])
     for _ in range(_MOST_POINTS):
-        if not values()[best := int(values().argmax())]:
+        now = values()
+        if not now[best := int(now.argmax())]:
             return
         yield found[best]
         worth[held[best]] *= _REPEATED

@@ -135,7 +135,7 @@ class LocalDrafter:
             if not self._holds(text, excerpt, passage):
                 continue
             kept = self._borne_out(text, excerpt, quoted.kind)
-            if self._holds(kept, excerpt, passage):
+            if kept == text or self._holds(kept, excerpt, passage):
                 return quoted._replace(cites=self._cited(kept, passage), text=kept)
             if quoted.kind == "point":  # it would only repeat what the judge doubts
                 break

@@ -31,7 +31,8 @@ def hedges_in(text: str, kind: str) -> list[str]:
 def overstates(clause: str, speech: str, kind: str) -> bool:
     """Whether it has no hedge, though the spoken clause that it is most like has one."""
     spoken = [each for sentence in split_sentences(speech) for each in _NEXT_CLAUSE.split(sentence)]
-    source = max(spoken, key=lambda each: len(_stems(each) & _stems(clause)))
+    own = _stems(clause)
+    source = max(spoken, key=lambda each: len(_stems(each) & own))
     return bool(hedges_in(source, kind)) and not hedges_in(clause, "point")
 
 
