@@ -72,7 +72,8 @@ def local_scores(archive, folder):
     for name, data in archive.items():
         (folder / "in" / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "in" / name).write_bytes(data)
-    prosum("summarize", folder / "in", "--output", folder / "out", "--formats", "none")
+    done = prosum("summarize", folder / "in", "--output", folder / "out", "--formats", "none")
+    assert "a fault in prosum" not in done.stderr, done.stderr
     return scores_on_disk(folder / "out")
 
 
