@@ -39,6 +39,11 @@ class Call:
     def series(self) -> str:
         return self.meeting.source.id.partition("/")[0]
 
+    @property
+    def fold(self) -> str:
+        """The two largest series make one each, and the others one together."""
+        return self.series if self.series in ("acdt", "pqinterop") else "other calls"
+
 
 def rows_at(meeting: Meeting, times: Floats) -> Indices:
     """The lines being spoken at these times, which the notes round down to a second."""

@@ -21,7 +21,6 @@ from training.topics.qmsum import read_qmsum
 DRILLS = 1000
 _SHORTEST_CHATTER = 26  # characters; a shorter line may be taken for a reply
 _COMMITTEE_LINES = 400  # from the start of each
-_OWN_FOLDS = ("acdt", "pqinterop")  # the largest series; the others make a fold together
 
 
 def _names() -> tuple[str, ...]:
@@ -69,7 +68,7 @@ def held_out_finders(
 ) -> Iterator[tuple[Call, Evidence, Finder]]:
     """Each call, with a finder that has seen none of its series."""
     read = [(call, evidence_of(call.meeting, bundled_model())) for call in calls]
-    folds = [call.series if call.series in _OWN_FOLDS else "" for call in calls]
+    folds = [call.fold for call in calls]
     for fold in sorted(set(folds)):
         sides = list(zip(read, folds, strict=True))
         own = [call_lesson(*pair, _names()) for pair, its in sides if its != fold]

@@ -30,7 +30,7 @@ def checksum(text: str) -> str:
 def meetings(calls: str) -> Iterator[tuple[str, Meeting]]:
     """Each with its group."""
     for call in read_calls(calls):
-        yield call.series if call.series in ("acdt", "pqinterop") else "other calls", call.meeting
+        yield call.fold, call.meeting
     yield from ((each.domain, each.meeting) for each in read_qmsum("train"))
     yield from (("synthetic", each.meeting) for each in read_synthetic(WRITTEN))
 
