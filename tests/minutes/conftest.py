@@ -106,7 +106,7 @@ def model(monkeypatch):
         def handle_chat_completions(self, request):
             turns = [message["content"] for message in request["messages"]]
             question = turns[-1]
-            is_again = question.endswith(questions.AGAIN)
+            is_again = question.endswith(questions.AGAIN) or len(turns) == 2  # without the examples
             self.asked += (question,)
             fits = (answers for phrase, answers in self.items() if phrase in question)
             answers = next(fits, [questions.NOTHING])
@@ -116,7 +116,7 @@ def model(monkeypatch):
             choice["logprobs"] = {"content": likeliest}
             return {"choices": [choice], "timings": {"prompt_n": 10, "predicted_n": 2}}
 
-    scripted = Scripted({"Minutes:": ["It was on the launch. It moves. That is all."]})
+    scripted = Scripted({questions.RESULT: ["It moves."], "Minutes:": ["It was on the launch. Bye."]})
     monkeypatch.setattr(runtime, "_engine", lambda _: scripted)
     monkeypatch.setattr(models, "file_of", lambda _: "model.gguf")
     monkeypatch.setattr(drafting, "judge", lambda: scripted)

@@ -3,10 +3,13 @@
 import pytest
 
 from prosum.transforms.core.words import tokens
+from prosum.transforms.minutes.checking import Checker
+from prosum.transforms.minutes.drafting import Line
 from prosum.transforms.minutes.local import drafting, questions, runtime
-from prosum.transforms.minutes.local.hedges import overstates
+from prosum.transforms.minutes.local.distortions import overstates, reorders
 from prosum.transforms.ranking.neural.grading import grade
 from prosum.transforms.text.sentences import split_sentences
+from tests.builders import meeting_of
 from tests.job.test_untimed import TALK
 
 LOCAL = ("--writer", "local")
@@ -32,7 +35,7 @@ def test_the_ranker_gives_the_kind_and_owner_and_the_model_the_words(workspace, 
     model["to be done"] = ["Send the new plan to the board by Friday."]
     model["two faults"] = ["Tests found two faults in the checkout."]
     assert workspace.summarize(*LOCAL) == 0
-    assert listed(workspace) == [(answers[0], True) for answers in list(model.values())[1:]]
+    assert listed(workspace) == [(answers[0], True) for answers in list(model.values())[2:]]
     summary = workspace.summary("sync")
     assert (summary["actions"][0]["owner"], summary["actions"][0]["due"]) == ("Ben", "by Friday")
     assert summary["minutes"]["overview"] == "It was on the launch. It moves."
@@ -71,7 +74,7 @@ def test_a_line_that_was_not_said_is_asked_for_again_and_then_quoted(workspace, 
     [
         ("; a month to mend.", "; a month to mend."),
         ("; doubted in a month.", "."),
-        (". Doubted in a month; a month to mend.", "."),
+        (". Doubted at first; a month to mend.", "."),
         ("; unlikely, doubted.", None),
         ("; doubted; but not in the checkout.", None),
         (", and a month to.", None),
@@ -86,6 +89,15 @@ def test_a_line_ends_before_a_doubted_clause_unless_that_limits_it(workspace, mo
     workspace.summarize(*LOCAL)
     written = [text for text, is_written in listed(workspace) if is_written]
     assert written == ([opening + shown] if shown else [])
+
+
+def test_a_reply_does_not_stand_for_what_it_agrees_to(model):
+    asked = "Shall we move the launch of the booking app to April?"
+    meeting = meeting_of([(0, 4, "Ana", asked), (4, 6, "Ben", "That sounds reasonable to me.")])
+    model["reasonable"] = ["That sounds reasonable to me."]
+    drafter = drafting.LocalDrafter(runtime.Model(None), meeting, Checker(meeting, False), None)
+    _, [line] = drafter.draft([drafting.Passage(range(2), Line("decision", (0, 1), asked))], False)
+    assert line.text is None
 
 
 def test_a_task_that_is_quoted_keeps_its_owner_and_date(workspace, model):
@@ -108,7 +120,10 @@ def test_a_guess_is_not_written_as_a_fact(workspace, model, opening, is_shown):
     [
         ("If the part comes, we mend the pump.", "Mend the pump.", "point", True),
         ("The pump may leak in May.", "The pump leaks in May.", "point", True),
-        ("The pump may leak in May.", "The pump is likely to leak.", "point", False),
+        ("The pump may leak in May.", "The pump is likely to leak.", "point", True),
+        ("I think it could leak.", "It could leak.", "point", True),
+        ("It seemed to leak.", "It seems to leak.", "point", False),
+        ("Then we probably sell the pump.", "Maybe sell the pump.", "decision", False),
         ("The pump leaks, and I guess the roof is fine.", "The pump leaks.", "point", False),
         ("The pump, like, leaks in May.", "The pump leaks.", "point", False),
         ("Could you mend the pump, if you have time?", "Mend the pump.", "action", False),
@@ -122,13 +137,36 @@ def test_a_hedge_belongs_to_its_clause(said, written, kind, is_overstated):
 @pytest.mark.parametrize("result, is_shown", [("the launch to April", 1), ("the checkout", 0)])
 def test_only_a_decision_is_the_overviews_result(workspace, model, result, is_shown):
     workspace.path("sync.txt").write_text(TALK)
-    model["Minutes:"] = [f"It was on the app. Move {result}."]
+    model.clear()
+    model[questions.RESULT] = [f"Move {result}."]
+    model["Minutes:"] = ["It was on the app. And it moves."]
     model["decided, by"] = ["Move the launch to April."]
     model["two faults"] = ["Tests found two faults in the checkout."]
     model.chance = lambda said, sentence: float(sentence.split()[-1].rstrip(".") in said)
     workspace.summarize(*LOCAL)
     overview = workspace.summary("sync")["minutes"]["overview"]
     assert overview == "It was on the app." + f" Move {result}." * is_shown
+
+
+def test_the_examples_never_reach_the_overview(workspace, model):
+    workspace.path("sync.txt").write_text(TALK)
+    model["Minutes:"] = ["It was on the faults and the paper forms.", "It was on the faults."]
+    model["two faults"] = ["Tests found two faults in the checkout."]
+    workspace.summarize(*LOCAL)
+    assert workspace.summary("sync")["minutes"]["overview"] == "It was on the faults."
+
+
+@pytest.mark.parametrize(
+    "written, has_moved",
+    [
+        ("It checks the key, and after the payment it changes the owner.", False),
+        ("It then changes the rightful owner.", False),
+        ("After the payment it checks the key and changes the owner.", True),
+    ],
+)
+def test_a_point_keeps_the_order_of_the_speakers_words(written, has_moved):
+    said = "So it checks the key, and then, like, after the payment, it changes the owner."
+    assert reorders(written, said) == has_moved
 
 
 def test_news_is_graded_above_what_is_unclear_and_that_above_chatter():
@@ -168,7 +206,7 @@ def test_the_model_is_given_only_the_richest_sentences_of_a_long_line(workspace,
     rows = f'start,end,speaker,text\n0,100,Ana,"{news} {chatter}"\n100,101,Ben,Good.\n'
     workspace.path("sync.csv").write_text(rows)
     workspace.summarize(*LOCAL)
-    assert questions.to_shorten(news) in model.asked
+    assert questions.to_clean(news) in model.asked
 
 
 @pytest.mark.parametrize("text", ["Is it?", "It is so, and it was so, and it is not.", "好的。"])
@@ -190,7 +228,7 @@ def test_talk_with_nothing_to_write_is_no_failure(workspace, model, text):
     ids=range(5),
 )
 def test_the_real_judge_tells_what_follows(said, written, holds):
-    assert (runtime.judge().chance(said, written) >= drafting._BORNE_OUT["point"]) == holds
+    assert (runtime.judge().chance(said, written) >= drafting._BORNE_OUT) == holds
 
 
 def test_a_decision_that_is_changed_stands_in_its_final_form(workspace, model):

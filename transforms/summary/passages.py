@@ -17,7 +17,7 @@ from prosum.transforms.summary.statements import Statement, statements
 from prosum.transforms.text.language import is_english, stem
 from prosum.transforms.text.terms import content_words, idf_of
 
-_OVERHEAD, _BEFORE_OUTCOME = 8, 30  # words
+_OVERHEAD, _LONG, _BEFORE_OUTCOME = 8, 40, 30  # words
 _MOST_POINTS, _MOST_GRADED = 60, 300
 _REPEATED = 0.6  # what a term is still worth once a line has it
 # The log odds that published notes use a term, by `python -m training.terms`.
@@ -88,7 +88,8 @@ def _richest(meeting: Meeting, ranking: Ranking, taken: list[int]) -> Iterator[S
     holders = np.repeat(np.arange(len(held)), list(map(len, held)))
     places = np.fromiter(chain.from_iterable(held), int)
     firsts, stops = np.array([(each.rows.start, each.rows.stop) for each in found]).T
-    appeal = 1 / (np.array(list(map(len, said))) + _OVERHEAD)
+    sizes = np.array(list(map(len, said)))
+    appeal = np.where(sizes > _LONG, 0.5, 1) / (sizes + _OVERHEAD)  # a long one crowds out two
     for row in taken:
         appeal[(firsts <= row) & (row < stops)] = 0
     worth[columns_of([word for row in taken for word in meeting.tokens[row]])] *= _REPEATED

@@ -14,17 +14,16 @@ from prosum.transforms.minutes import prompts
 from prosum.transforms.minutes.checking import Checker, terms_in
 from prosum.transforms.minutes.drafting import Line, words_to_write
 from prosum.transforms.minutes.local import questions
-from prosum.transforms.minutes.local.hedges import may_limit, overstates
+from prosum.transforms.minutes.local.distortions import may_limit, overstates, reorders, stems_of
 from prosum.transforms.minutes.local.runtime import Model, judge
-from prosum.transforms.text.language import is_english, stem
+from prosum.transforms.text.language import is_english
 from prosum.transforms.text.sentences import sentence_starts, split_sentences
-from prosum.transforms.text.terms import content_words
 from prosum.transforms.text.unfinished import dangles
 
 _LINE_TOKENS, _OVERVIEW_TOKENS = 90, 90
 _MOST_CHARACTERS = 1200  # of an excerpt, since one line may be a whole speech
 # In words:
-_IN_A_LINE, _MOST_WORDS, _FOR_OVERVIEW, _IN_A_FRAGMENT = 20, 330, 130, 5
+_IN_A_LINE, _MOST_WORDS, _FOR_OVERVIEW, _IN_A_FRAGMENT = 25, 340, 200, 5
 _IN_A_REPLY = 3  # a longer one may itself be what settles the matter
 _FEWEST_IN_A_POINT = 10
 _FEWEST_POINTS, _MOST_POINTS_TRIED = 5, 32
@@ -32,8 +31,7 @@ _LEAST_COPIED = 0.6  # of a line's words
 _STANDS_ALONE = 4  # terms
 _SURE = 0.7  # the least chance of an outcome that only the model finds
 # The judge thinks well of anything in the speaker's own words, so only near certainty tells.
-# It is less sure of an outcome, whose subject comes from another sentence.
-_BORNE_OUT = {"point": 0.99, "decision": 0.9, "action": 0.9}
+_BORNE_OUT = 0.98
 QUESTION_MARKS = ("?", "？", "؟")
 
 
@@ -49,8 +47,8 @@ class LocalDrafter:
         self._model, self._meeting, self._own = model, meeting, own
         self._checker = checker
         self._language = checker.language
-        self._opening = [questions.WRITE, *questions.WRITTEN]
-        self._opening += [questions.OWN.format(own), questions.AGREED] if own else []
+        self._instructions = [questions.OWN.format(own), questions.AGREED] if own else []
+        self._opening = [questions.WRITE, *questions.WRITTEN, *self._instructions]
         # Where no language stands out, the likeliest is English.
         named = self._language.title() if self._language != "english" else "the speaker's language"
         english = is_english(meeting.tokens)
@@ -90,7 +88,7 @@ class LocalDrafter:
         return len(split_words(line.text or self._excerpt(line.cites)))
 
     def _stems(self, text: str) -> set[str]:
-        return {stem(word, self._language) for word in content_words(tokens(text))}
+        return set(stems_of(text, self._language))
 
     def _excerpt(self, rows: Sequence[int], wanted: str | None = None) -> str:
         """Without names, which so small a model would give to the wrong words."""
@@ -146,11 +144,11 @@ class LocalDrafter:
         rows, quoted = passage
         if quoted.kind == "point":
             excerpt = self._excerpt(rows, quoted.text)
-            yield excerpt, questions.to_shorten(excerpt)
+            yield excerpt, questions.to_clean(excerpt)
         else:
             led_in, excerpt = self._excerpt(rows), self._excerpt(quoted.cites)
             yield led_in, questions.to_state(quoted.kind, led_in, _harmless(quoted.text or excerpt))
-        yield excerpt, questions.to_shorten(excerpt) + questions.AGAIN
+        yield excerpt, questions.to_clean(excerpt) + questions.AGAIN
 
     def _holds(self, text: str, excerpt: str, passage: Passage) -> bool:
         breaks_off = not text or "…" in text or (self._is_judged and dangles(tokens(text)))
@@ -167,8 +165,8 @@ class LocalDrafter:
             return text
         kept = ""
         for clause in (each for one in split_sentences(text) for each in one.split("; ")):
-            stated, least = f"{clause.rstrip('.')}.", _BORNE_OUT[kind]
-            if overstates(clause, speech, kind) or judge().chance(speech, stated) < least:
+            stated = f"{clause.rstrip('.')}."
+            if overstates(clause, speech, kind) or judge().chance(speech, stated) < _BORNE_OUT:
                 is_enough = len(self._stems(kept)) >= _STANDS_ALONE
                 can_stand = kind == "point" and is_enough and not may_limit(text[len(kept) :])
                 return f"{kept.rstrip('.')}." if can_stand else ""
@@ -176,9 +174,13 @@ class LocalDrafter:
         return text
 
     def _is_faithful(self, text: str, excerpt: str, quoted: Line) -> bool:
-        """Its words are mostly the speaker's, and an outcome's are about that outcome."""
+        """Its words are mostly the speaker's, a point's in their order, and about the matter."""
+        if quoted.kind == "point" and self._is_judged and reorders(text, excerpt):
+            return False
         own, said = self._stems(text), self._stems(excerpt)
-        stated = self._stems(self._excerpt(quoted.cites)) if quoted.kind != "point" else set()
+        stated = self._stems(quoted.text or "")
+        if len(stated) < _STANDS_ALONE:
+            stated = self._stems(self._excerpt(quoted.cites))
         is_copied = len(own & said) >= _LEAST_COPIED * max(len(own), 1)
         return is_copied and (not stated or not own.isdisjoint(stated))
 
@@ -218,16 +220,28 @@ class LocalDrafter:
         decided = [line.text for line in outcomes if line.text and line.kind == "decision"]
         if not (texts := texts + decided):
             return None
-        # Where nothing was decided, the model would make up a result.
-        subjects = questions.SUBJECTS.format(questions.RESULT * bool(decided))
-        asked = questions.OVERVIEW.format("\n".join(texts))
-        asked += subjects if self._is_judged else questions.ABOUT + self._closing
-        answer = plain(self._model.answer([*self._opening, asked], _OVERVIEW_TOKENS))
-        overview, result, *_ = *split_sentences(answer), ""
-        if result and decided and self._borne_out(result, " ".join(decided), "decision"):
-            overview += f" {result}"
         rows = [row for line in (*points, *outcomes) for row in line.cites]
-        return None if self._checker.unsupported(overview, rows) else overview or None
+        about = questions.SUBJECTS if self._is_judged else questions.ABOUT + self._closing
+        overview = self._summed_up(texts, about, rows)
+        # Asked for both at once, the model would slip a made-up result into the subjects.
+        if overview and decided and self._is_judged:
+            result = self._summed_up(decided, questions.RESULT, rows)
+            told = " ".join(f"It was decided: {each}" for each in decided)
+            if result and self._borne_out(result, told, "decision"):
+                return f"{overview} {result}"
+        return overview
+
+    def _summed_up(self, lines: list[str], question: str, rows: list[int]) -> str | None:
+        """In one sentence. Should the examples show in it, it is asked for without them."""
+        asked = questions.OVERVIEW.format("\n".join(lines)) + question
+        examples = self._stems(" ".join(questions.WRITTEN[1::2])) - self._stems(asked)
+        for opening in (self._opening, [questions.WRITE, *self._instructions]):
+            answer = plain(self._model.answer([*opening, asked], _OVERVIEW_TOKENS))
+            sentence = split_sentences(answer)[0]
+            is_own = opening is not self._opening or examples.isdisjoint(self._stems(sentence))
+            if sentence and is_own and not self._checker.unsupported(sentence, rows):
+                return sentence
+        return None
 
 
 def _harmless(speech: str) -> str:

@@ -1,6 +1,7 @@
-"""The English words without which a guess, a wish or a condition would read as a fact."""
+"""How a line in the speaker's own English words can still say something else."""
 
 import regex
+from rapidfuzz.distance import LCSseq
 
 from prosum.transforms.core.words import tokens
 from prosum.transforms.text.english import NEGATIONS
@@ -29,11 +30,23 @@ def hedges_in(text: str, kind: str) -> list[str]:
 
 
 def overstates(clause: str, speech: str, kind: str) -> bool:
-    """Whether it has no hedge, though the spoken clause that it is most like has one."""
+    """Whether it lacks a hedge of the spoken clause that it is most like.
+
+    An outcome is worded anew, so any hedge will do for it.
+    """
     spoken = [each for sentence in split_sentences(speech) for each in _NEXT_CLAUSE.split(sentence)]
-    own = _stems(clause)
-    source = max(spoken, key=lambda each: len(_stems(each) & own))
-    return bool(hedges_in(source, kind)) and not hedges_in(clause, "point")
+    own = set(stems_of(clause))
+    source = max(spoken, key=lambda each: len(own.intersection(stems_of(each))))
+    kept = set(map(stem, hedges_in(clause, "point")))
+    lost = set(map(stem, hedges_in(source, kind))) - kept
+    return bool(lost) and (kind == "point" or not kept)
+
+
+def reorders(line: str, speech: str) -> bool:
+    """Whether a word has moved, and so may now belong to something else."""
+    said = stems_of(speech)
+    kept = [each for each in stems_of(line) if each in said]
+    return LCSseq.similarity(kept, said) < len(kept)
 
 
 def may_limit(clause: str) -> bool:
@@ -41,5 +54,5 @@ def may_limit(clause: str) -> bool:
     return bool(hedges_in(clause, "point") or _CONTRAST.intersection(tokens(clause)))
 
 
-def _stems(text: str) -> set[str]:
-    return set(map(stem, content_words(tokens(text))))
+def stems_of(text: str, language: str = "english") -> list[str]:
+    return [stem(word, language) for word in content_words(tokens(text))]
