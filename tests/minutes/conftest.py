@@ -116,7 +116,9 @@ def model(monkeypatch):
             choice["logprobs"] = {"content": likeliest}
             return {"choices": [choice], "timings": {"prompt_n": 10, "predicted_n": 2}}
 
-    scripted = Scripted({questions.RESULT: ["It moves."], "Minutes:": ["It was on the launch. Bye."]})
+    scripted = Scripted(
+        {questions.RESULT: ["It moves."], "Minutes:": ["It was on the launch. Bye."]}
+    )
     monkeypatch.setattr(runtime, "_engine", lambda _: scripted)
     monkeypatch.setattr(models, "file_of", lambda _: "model.gguf")
     monkeypatch.setattr(drafting, "judge", lambda: scripted)

@@ -245,7 +245,7 @@ def test_a_decision_that_is_changed_stands_in_its_final_form(workspace, model):
 
 def test_in_another_language_the_model_finds_the_outcomes(workspace, model):
     workspace.path("de.txt").write_text(GERMAN)
-    model["to be done"] = ["Anmeldung bis Freitag an die Messeleitung schicken."]
+    model["to be done"] = ["Die Anmeldung bis Freitag an die Messeleitung."]
     model["decided, by"] = ["Wir gehen am 3. Mai in die kleine Halle."]
     model["Ich schicke"] = ["Promise"]
     model["beschlossen"] = ["Decision"]
@@ -256,6 +256,15 @@ def test_in_another_language_the_model_finds_the_outcomes(workspace, model):
         (*model["to be done"], "Jonas")
     ]
     assert model.asked[-1].endswith("Write in German.")
+
+
+def test_in_another_language_a_promise_is_not_put_in_the_past(workspace, model):
+    workspace.path("de.txt").write_text(GERMAN)
+    model["to be done"] = ["Ich schickte die Anmeldung an die Messeleitung."]
+    model["Ich schicke"] = ["Promise"]
+    workspace.summarize(*LOCAL)
+    [action] = workspace.summary("de")["actions"]
+    assert action["text"].startswith("Ich schicke die") and not action["written"]
 
 
 def test_a_promise_stands_whatever_brief_words_follow(workspace, model):

@@ -175,7 +175,10 @@ class LocalDrafter:
 
     def _is_faithful(self, text: str, excerpt: str, quoted: Line) -> bool:
         """Its words are mostly the speaker's, a point's in their order, and about the matter."""
-        if quoted.kind == "point" and self._is_judged and reorders(text, excerpt):
+        # With no judge, even a new ending is unsafe: it may put a promise in the past.
+        if not self._is_judged and not set(tokens(text)) <= set(tokens(excerpt)):
+            return False
+        if self._is_judged and quoted.kind == "point" and reorders(text, excerpt):
             return False
         own, said = self._stems(text), self._stems(excerpt)
         stated = self._stems(quoted.text or "")
