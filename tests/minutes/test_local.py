@@ -249,6 +249,7 @@ def test_in_another_language_the_model_finds_the_outcomes(workspace, model):
     model["decided, by"] = ["Wir gehen am 3. Mai in die kleine Halle."]
     model["Ich schicke"] = ["Promise"]
     model["beschlossen"] = ["Decision"]
+    model["Der Stand"] = ["Der Stand ist dieses Jahr deutlich teurer."]
     assert workspace.summarize(*LOCAL) == 0
     summary = workspace.summary("de")
     assert [each["text"] for each in summary["decisions"]] == model["decided, by"]
@@ -256,6 +257,7 @@ def test_in_another_language_the_model_finds_the_outcomes(workspace, model):
         (*model["to be done"], "Jonas")
     ]
     assert model.asked[-1].endswith("Write in German.")
+    assert "Stand" in model.asked[-1] and "3. Mai" not in model.asked[-1]
 
 
 def test_in_another_language_a_promise_is_not_put_in_the_past(workspace, model):

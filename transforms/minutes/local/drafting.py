@@ -218,10 +218,11 @@ class LocalDrafter:
         """From the best points and the decisions."""
         texts: list[str] = []
         for line in points:
-            if line.text and len(" ".join(texts).split()) < _FOR_OVERVIEW:
-                texts.append(line.text)
+            if len(" ".join(texts).split()) < _FOR_OVERVIEW:
+                texts.append(line.text or self._excerpt(line.cites))
         decided = [line.text for line in outcomes if line.text and line.kind == "decision"]
-        if not (texts := texts + decided):
+        # With no judge, a decision's date could be given to the wrong subject and go unnoticed.
+        if not (texts := texts + decided * self._is_judged):
             return None
         rows = [row for line in (*points, *outcomes) for row in line.cites]
         about = questions.SUBJECTS if self._is_judged else questions.ABOUT + self._closing
