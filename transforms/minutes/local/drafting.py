@@ -85,7 +85,10 @@ class LocalDrafter:
         return passage.quoted.kind == "point" and words >= _FEWEST_IN_A_POINT
 
     def _size(self, line: Line) -> int:
-        return len(split_words(line.text or self._excerpt(line.cites)))
+        return len(split_words(self._shown(line)))
+
+    def _shown(self, line: Line) -> str:
+        return line.text or self._excerpt(line.cites)
 
     def _stems(self, text: str) -> set[str]:
         return set(stems_of(text, self._language))
@@ -203,7 +206,7 @@ class LocalDrafter:
     def _final(self, outcomes: list[Line]) -> Iterator[Line]:
         """Less each decision that a later one on its subject changes."""
         decisions = [line for line in outcomes if line.kind == "decision"]
-        said = {line: line.text or self._excerpt(line.cites) for line in decisions}
+        said = {line: self._shown(line) for line in decisions}
         outdated = set()
         for earlier, later in combinations(decisions, 2):
             shared = self._stems(said[earlier]) & self._stems(said[later])
@@ -219,16 +222,17 @@ class LocalDrafter:
         texts: list[str] = []
         for line in points:
             if len(" ".join(texts).split()) < _FOR_OVERVIEW:
-                texts.append(line.text or self._excerpt(line.cites))
-        decided = [line.text for line in outcomes if line.text and line.kind == "decision"]
+                texts.append(self._shown(line))
         # With no judge, a decision's date could be given to the wrong subject and go unnoticed.
-        if not (texts := texts + decided * self._is_judged):
+        judged = outcomes if self._is_judged else []
+        decided = [line.text for line in judged if line.text and line.kind == "decision"]
+        if not (texts := texts + decided):
             return None
         rows = [row for line in (*points, *outcomes) for row in line.cites]
         about = questions.SUBJECTS if self._is_judged else questions.ABOUT + self._closing
         overview = self._summed_up(texts, about, rows)
         # Asked for both at once, the model would slip a made-up result into the subjects.
-        if overview and decided and self._is_judged:
+        if overview and decided:
             result = self._summed_up(decided, questions.RESULT, rows)
             told = " ".join(f"It was decided: {each}" for each in decided)
             if result and self._borne_out(result, told, "decision"):
